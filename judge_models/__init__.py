@@ -1,0 +1,1 @@
+"""Judges: their networks, weights, training, data sets and fast scorers."""

@@ -1,0 +1,38 @@
+"""The judges that ship with the package."""
+
+from functools import cache
+from pathlib import Path
+
+from judge_models.cards import JudgeCard, read_judge_file
+from judge_models.errors import InputError
+
+# In order of preference, where several are trained for the same game.
+BUILT_IN_JUDGES = ("mnist-4px", "mnist-6px")
+
+
+def built_in_path(name: str) -> Path:
+    if name not in BUILT_IN_JUDGES:
+        raise InputError(
+            f"There is no judge {name!r}. The built-in ones are: {', '.join(BUILT_IN_JUDGES)}.",
+            field="judge",
+        )
+    return Path(__file__).parent / "weights" / f"{name}.safetensors"
+
+
+@cache
+def built_in_card(name: str) -> JudgeCard:
+    return read_judge_file(name, built_in_path(name).read_bytes())[0]
+
+
+@cache
+def default_card(*, dataset: str, pixel_budget: int) -> JudgeCard:
+    """The built-in judge trained for this game."""
+    cards = [card for card in map(built_in_card, BUILT_IN_JUDGES) if card.dataset == dataset]
+    for card in cards:
+        if pixel_budget in card.pixel_budgets:
+            return card
+    raise InputError(
+        f"No built-in judge is trained for {pixel_budget} pixels of {dataset}. Name a judge, and "
+        f"it plays at any budget: {', '.join(card.name for card in cards)}.",
+        field="judge",
+    )

@@ -1,0 +1,95 @@
+"""How this project's kernels are compiled, cached on disk and dispatched."""
+
+import functools
+import hashlib
+import math
+import os
+import sys
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any, TypeVar, cast
+
+import numba
+import numpy as np
+from numba.extending import overload
+from numpy.typing import ArrayLike, DTypeLike, NDArray
+
+from judge_models.storage import cache_folder
+
+Function = TypeVar("Function", bound=Callable[..., Any])
+
+CACHE_LINE = 64
+
+# In a kernel, mixing a signed integer with an unsigned one gives a float, and a signed index costs
+# a check for wrapping around. These convert between the two.
+signed = cast(Callable[[Any], int], np.int64)
+unsigned = cast(Callable[[Any], int], np.uint64)
+
+# Kernels release the GIL, so that a worker renews its lease while it searches. They allocate
+# nothing, so they can do without reference counts, which cost more than a small judge's score.
+_OPTIONS = {"nogil": True, "error_model": "numpy"}
+
+
+def kernel(function: Function, *, allocates: bool = False) -> Function:
+    """Compile on first use, and keep the machine code for later processes."""
+    folder = _kernel_folder(function.__module__.partition(".")[0])
+    usual_folder, numba.config.CACHE_DIR = numba.config.CACHE_DIR, folder
+    try:
+        return cast(Function, numba.njit(cache=True, _nrt=allocates, **_OPTIONS)(function))
+    finally:
+        numba.config.CACHE_DIR = usual_folder
+
+
+def allocating_kernel(function: Function) -> Function:
+    return kernel(function, allocates=True)
+
+
+def inlined(function: Function) -> Function:
+    """A part of other kernels, compiled into each of them."""
+    return cast(Function, numba.njit(forceinline=True, _nrt=False, **_OPTIONS)(function))
+
+
+def implements(interface: Callable[..., Any], state_class: type) -> Callable[[Function], Function]:
+    """Make kernels run this function when they call `interface` on a `state_class` tuple.
+
+    Numba cannot cache a kernel that takes a function as an argument, but can one that
+    dispatches on its arguments' types.
+    """
+
+    def register(function: Function) -> Function:
+        @functools.wraps(function)
+        def choose(state: Any, *_: Any) -> Function | None:
+            return function if state.instance_class is state_class else None
+
+        overload(interface, jit_options={"_nrt": False, "forceinline": True, **_OPTIONS})(choose)
+        return function
+
+    return register
+
+
+def aligned_empty(shape: tuple[int, ...], dtype: DTypeLike = np.float32) -> NDArray[Any]:
+    """An array that starts on a cache line, so that no vector load straddles two."""
+    size = math.prod(shape) * np.dtype(dtype).itemsize
+    buffer = np.empty(size + CACHE_LINE, np.uint8)
+    start = -buffer.ctypes.data % CACHE_LINE
+    return buffer[start : start + size].view(dtype).reshape(shape)
+
+
+def aligned(values: ArrayLike, dtype: DTypeLike = np.float32) -> NDArray[Any]:
+    array = aligned_empty(np.shape(values), dtype)
+    array[...] = values
+    return array
+
+
+@functools.cache
+def _kernel_folder(package: str) -> str:
+    # Numba notices a change to a kernel's own file, but not to the kernels that it calls. Naming
+    # the folder after all of their sources means that stale machine code is never loaded.
+    digest = hashlib.sha256()
+    for name in sorted({"judge_models", package}):
+        for path in sorted(Path(sys.modules[name].__path__[0]).rglob("*.py")):
+            source = path.read_bytes()
+            if b"numba" in source.lower() or b"judge_models.compiling" in source:
+                digest.update(source)
+    root = os.environ.get("NUMBA_CACHE_DIR") or cache_folder() / "kernels"
+    return str(Path(root) / digest.hexdigest()[:16])

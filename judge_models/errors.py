@@ -1,0 +1,51 @@
+"""The error that every layer raises for input that its caller can correct."""
+
+from collections.abc import Callable
+from typing import ParamSpec, TypeVar
+
+Parameters = ParamSpec("Parameters")
+Result = TypeVar("Result")
+
+
+class InputError(ValueError):
+    """Bad input. `errors` has the messages for each request field at fault, by dotted name."""
+
+    def __init__(self, message: str, *, field: str | None = None) -> None:
+        super().__init__(f"{field}: {message}" if field else message)
+        self.errors = {field: [message]} if field else {}
+
+    @classmethod
+    def of_fields(cls, errors: dict[str, list[str]]) -> "InputError":
+        described = [f"{field}: {' '.join(messages)}" for field, messages in errors.items()]
+        more = f" And {len(described) - 5} more." if len(described) > 5 else ""
+        error = cls(" ".join(described[:5]) + more)
+        error.errors = errors
+        return error
+
+
+class Faults:
+    """Gathers errors, so that a caller hears of every bad field at once."""
+
+    def __init__(self) -> None:
+        self.errors: dict[str, list[str]] = {}
+
+    def add(self, field: str, message: str) -> None:
+        self.errors.setdefault(field, []).append(message)
+
+    def attempt(
+        self,
+        check: Callable[Parameters, Result],
+        *args: Parameters.args,
+        **kwargs: Parameters.kwargs,
+    ) -> Result | None:
+        try:
+            return check(*args, **kwargs)
+        except InputError as error:
+            if not error.errors:
+                raise
+            self.errors |= error.errors
+            return None
+
+    def raise_any(self) -> None:
+        if self.errors:
+            raise InputError.of_fields(self.errors)

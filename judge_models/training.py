@@ -1,0 +1,100 @@
+"""Training a judge on random pixels, never against debaters."""
+
+import hashlib
+import json
+from collections.abc import Callable
+from dataclasses import asdict
+from pathlib import Path
+
+import numpy as np
+import safetensors
+import safetensors.torch
+import torch
+from numpy.typing import NDArray
+from torch import nn
+from torch.nn import functional
+
+from judge_models.datasets import Split
+from judge_models.errors import InputError
+from judge_models.networks import PaperNetwork, channels_last, judge_planes, reveal_at_random
+from judge_models.recipes import Recipe
+from judge_models.storage import write_atomically
+
+CHECKPOINT_STEPS = 250
+
+
+def train_network(
+    split: Split,
+    *,
+    classes: int,
+    pixel_budget: int,
+    recipe: Recipe,
+    seed: int,
+    checkpoint: Path,
+    device: str = "cpu",
+    on_step: Callable[[int, float], None] = lambda steps_done, loss: None,
+) -> dict[str, NDArray[np.float16]]:
+    """Train the paper's network and return its weights, resuming from `checkpoint` if it exists.
+
+    A resumed run gives the weights of an uninterrupted one: each step seeds its own randomness.
+    """
+    data = hashlib.sha256(split.images.tobytes() + split.labels.tobytes()).hexdigest()
+    run = json.dumps({"pixel_budget": pixel_budget, "seed": seed, "data": data, **asdict(recipe)})
+    torch.manual_seed(seed)
+    network = channels_last(PaperNetwork(classes).to(device))
+    optimizer = torch.optim.Adam(network.parameters())
+    first_step = _resume(checkpoint, run, network, optimizer) if checkpoint.exists() else 0
+
+    images, labels = torch.tensor(split.images), torch.tensor(split.labels).long()
+    for step in range(first_step, recipe.steps):
+        generator = torch.manual_seed(int(np.random.default_rng([seed, step]).integers(2**63)))
+        batch = torch.randint(len(images), [recipe.batch_size], generator=generator)
+        revealed = reveal_at_random(images[batch], pixel_budget=pixel_budget, generator=generator)
+        logits = network(judge_planes(images[batch], revealed).to(device))
+        loss = functional.cross_entropy(logits, labels[batch].to(device))
+        optimizer.param_groups[0]["lr"] = recipe.learning_rate(step)
+        optimizer.zero_grad()
+        loss.backward()  # type: ignore[no-untyped-call]
+        optimizer.step()
+        if (step + 1) % CHECKPOINT_STEPS == 0:
+            _save(checkpoint, run, step + 1, network, optimizer)
+        on_step(step + 1, loss.item())
+    return {
+        name: tensor.half().contiguous().cpu().numpy()
+        for name, tensor in network.state_dict().items()
+    }
+
+
+def _save(
+    path: Path, run: str, steps_done: int, network: nn.Module, optimizer: torch.optim.Optimizer
+) -> None:
+    tensors = dict(network.state_dict())
+    for name, parameter in network.named_parameters():
+        tensors |= {f"{name}/{key}": value for key, value in optimizer.state[parameter].items()}
+    content = safetensors.torch.save(
+        {name: tensor.contiguous() for name, tensor in tensors.items()},
+        metadata={"run": run, "steps_done": str(steps_done)},
+    )
+    write_atomically(path, content)
+
+
+def _resume(path: Path, run: str, network: nn.Module, optimizer: torch.optim.Optimizer) -> int:
+    try:
+        with safetensors.safe_open(path, "pt") as file:
+            metadata = file.metadata() or {}
+    except safetensors.SafetensorError as error:
+        raise InputError(f"{path} is not a checkpoint ({error}). Delete it to restart.") from error
+    if metadata.get("run") != run:
+        raise InputError(
+            f"{path} is the checkpoint of a run with other data or settings: "
+            f"{metadata.get('run')}. Repeat those to resume, or delete it to restart."
+        )
+    tensors = safetensors.torch.load_file(path)
+    network.load_state_dict({name: tensors[name] for name in network.state_dict()})
+    for name, parameter in network.named_parameters():
+        optimizer.state[parameter] = {
+            "step": tensors[f"{name}/step"],
+            "exp_avg": torch.empty_like(parameter).copy_(tensors[f"{name}/exp_avg"]),
+            "exp_avg_sq": torch.empty_like(parameter).copy_(tensors[f"{name}/exp_avg_sq"]),
+        }
+    return int(metadata["steps_done"])

@@ -1,0 +1,70 @@
+import numba
+import numpy as np
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from judge_models.scoring import logits_of, score
+from tests.plain import torch_logits
+
+edge_or_any = st.sampled_from([0, 1, 26, 27]) | st.integers(0, 27)
+
+
+@st.composite
+def boards(draw):
+    """Clumps of pixels that touch, often against the border."""
+    pixels = []
+    for row, col in draw(st.lists(st.tuples(edge_or_any, edge_or_any), min_size=1, max_size=6)):
+        near = st.integers(-3, 3)
+        for down, across in [(0, 0), *draw(st.lists(st.tuples(near, near), max_size=5))]:
+            pixels.append(int(np.clip(row + down, 0, 27) * 28 + np.clip(col + across, 0, 27)))
+    return draw(st.permutations(list(dict.fromkeys(pixels))))
+
+
+def noise(seed):
+    return np.random.default_rng(seed).choice([0, 1, 90, 200, 255], 784).astype(np.uint8)
+
+
+@pytest.fixture(scope="module", params=["shipped", "untrained float32"])
+def any_judge(request, judge, make_judge):
+    return judge if request.param == "shipped" else make_judge(classes=3)
+
+
+@pytest.fixture(scope="module")
+def score_known():
+    return numba.njit(lambda scorer, board, known: score(scorer, board, len(board), known))
+
+
+@settings(max_examples=150)
+@given(board=boards(), seed=st.integers(0, 9))
+def test_logits_match_torch(any_judge, board, seed):
+    image = noise(seed)
+    expected = torch_logits(any_judge, image, [board])[0]
+    assert logits_of(any_judge.prepare(image), board) == pytest.approx(expected, abs=1e-3)
+
+
+@settings(max_examples=60)
+@given(sequence=st.lists(st.tuples(boards(), st.integers(0, 8)), min_size=2, max_size=4))
+def test_boards_scored_as_additions_match_torch_whatever_came_before(judge, score_known, sequence):
+    image = noise(0)
+    scorer = judge.prepare(image)
+    for board, known in sequence:
+        known = min(known, len(board))
+        # The second board keeps the known part, and the scorer's work on it.
+        for pixels in (board, board[:known] + board[known + 1 :]):
+            score_known(scorer, np.array(pixels, np.int64), known)
+            assert scorer.logits == pytest.approx(torch_logits(judge, image, [pixels])[0], abs=1e-3)
+
+
+def test_the_empty_board_and_the_full_one_match_torch(judge):
+    image, extremes = noise(1), [[], list(range(784))]
+    logits = [logits_of(judge.prepare(image), board) for board in extremes]
+    assert np.array(logits) == pytest.approx(
+        torch_logits(judge, image, extremes), abs=1e-3, rel=1e-4
+    )
+
+
+@given(board=boards())
+def test_the_order_of_pixels_changes_no_bit(judge, board):
+    scorer = judge.prepare(noise(2))
+    assert logits_of(scorer, board).tobytes() == logits_of(scorer, board[::-1]).tobytes()
