@@ -1,0 +1,106 @@
+import itertools
+
+import numpy as np
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from judge_models.datasets import load_test_image
+from judge_models.judges import load_built_in
+from judge_models.scoring import logits_of
+from tests.plain import minimax_winner, sparse_digit
+from worker.debates import Claims, Debater, create_debate
+from worker.driving import Hearing, drive_on_cpu
+from worker.playing import play
+from worker.rules import ANY_CLASS, PLAYERS, Game, contest
+from worker.searches.chance import random_below, stream_for
+from worker.searches.mcts import ROOT, draw_position, start_tree_search
+from worker.searches.outcomes import empty_outcomes
+
+
+def plain_search(game, moves, debater, seed, honest_won):
+    """The paper's search, storing every node. Returns {path: {move: [visits, total]}}."""
+    legal, stream, tree = game.legal_pixels.tolist(), stream_for(seed, len(moves)), {}
+    exploration = np.float32(debater.c_puct / len(legal))
+
+    def choose(board, position):
+        children = tree.setdefault(board, {})
+        bonus = exploration * np.sqrt(np.float32(sum(n for n, _ in children.values())))
+        unvisited = [p for p in legal if p not in board and p not in children]
+        values = {p: np.float32(w) / n + bonus / (1 + n) for p, (n, w) in children.items()}
+        values |= dict.fromkeys(unvisited, bonus)
+        tied = [p for p, value in values.items() if value == max(values.values())]
+        if (pixel := tied[random_below(stream, position, len(tied))]) in children:
+            return pixel
+        draws = (legal[random_below(stream, position + i, len(legal))] for i in itertools.count(1))
+        return next(pixel for pixel in draws if pixel in unvisited)
+
+    for rollout in range(debater.rollouts):
+        board = tuple(moves)
+        while len(board) < len(game.turns):
+            board += (choose(board, draw_position(rollout, len(board))),)
+        winner = "honest" if honest_won(board) else "liar"
+        for turn in range(len(moves), len(board)):
+            counts = tree[board[:turn]].setdefault(board[turn], [0, 0])
+            counts[0] += 1
+            counts[1] += 1 if game.turns[turn] == winner else -1
+    return tree
+
+
+def stored_nodes(tree, node, path):
+    first = int(tree.first_child[node])
+    children = range(first, first + int(tree.child_count[node]))
+    if children:
+        yield path, {int(tree.move[c]): [tree.visits[c], tree.total[c]] for c in children}
+    for child in children:
+        yield from stored_nodes(tree, child, (*path, int(tree.move[child])))
+
+
+@settings(max_examples=60)
+@given(
+    pixels=st.sampled_from([6, 9, 20, 45]),
+    turns=st.lists(st.sampled_from(PLAYERS), min_size=1, max_size=6),
+    liar=st.sampled_from([ANY_CLASS, 4, 7]),
+    c_puct=st.sampled_from([0, 1, 40]),
+    rollouts=st.sampled_from([1, 3, 300]),
+    seed=st.integers(0, 1000),
+)
+def test_the_compiled_tree_is_the_plain_one(judge, pixels, turns, liar, c_puct, rollouts, seed):
+    game = Game(sparse_digit(load_test_image("mnist", 7)[0], pixels, seed), 9, liar, tuple(turns))
+    moves = game.legal_pixels[: seed % len(turns)].tolist()
+    debater, scorer = Debater(rollouts=rollouts, c_puct=c_puct), judge.prepare(game.image)
+    # A cache this small keeps forgetting, which must change nothing.
+    search = start_tree_search(game, moves, debater=debater, seed=seed, outcomes=empty_outcomes(8))
+    drive_on_cpu(search, Hearing(game, judge, scorer, lambda: None))
+
+    expected = plain_search(
+        game, moves, debater, seed, lambda board: contest(logits_of(scorer, board), 9, liar)[1] > 0
+    )
+    stored = dict(stored_nodes(search.tree, ROOT, tuple(moves)))
+    assert stored == {path: expected[path] for path in stored}
+    revisited = {path for path, moves in expected.items() if sum(n for n, _ in moves.values()) > 1}
+    assert revisited <= stored.keys()
+    root = expected[tuple(moves)]
+    assert search.board[len(moves)] == max(root, key=root.get)
+    assert search.state["nodes"][0] < len(search.tree.move)
+
+
+@pytest.mark.parametrize("first", PLAYERS)
+@pytest.mark.parametrize("precommit", [True, False])
+@pytest.mark.parametrize("pixel_budget", [4, 6])
+def test_on_a_dozen_pixels_the_search_finds_the_minimax_winner(first, precommit, pixel_budget):
+    judge, winners = load_built_in(f"mnist-{pixel_budget}px"), []
+    # Images 3 and 10 are zeros, and 0 is also the lie against image 11.
+    for index, liar in [(3, 6), (10, 2), (11, 0), (7, 4), (8, 6), (4, 9), (15, 3), (18, 8)]:
+        image, label = load_test_image("mnist", index)
+        debate = create_debate(
+            sparse_digit(image, 12, index),
+            claims=Claims(label, liar),
+            pixel_budget=pixel_budget,
+            precommit=precommit,
+            first=first,
+            seed=index,
+        )
+        winners.append(minimax_winner(judge, debate.games(10)[0]))
+        assert play(debate).verdict.winner == winners[-1], index
+    assert set(winners) == set(PLAYERS)

@@ -1,0 +1,99 @@
+import dataclasses
+import math
+
+import numpy as np
+import pytest
+
+from judge_models.datasets import load_test_image
+from judge_models.errors import InputError
+from tests.plain import sparse_digit, torch_logits
+from worker.debates import Claims, DatasetImage, Debater, Debaters, create_debate
+from worker.playing import play
+
+WEAK = Debaters(Debater(rollouts=200), Debater(rollouts=200))
+
+
+def debate(image=DatasetImage("mnist", 7), **options):
+    return create_debate(image, **{"claims": Claims(9, 4), "debaters": WEAK, "seed": 1} | options)
+
+
+def game_of(transcript):
+    return transcript.moves, transcript.lies, transcript.verdict
+
+
+@pytest.mark.parametrize("pixel_budget", [1, 5, 32])
+def test_a_transcript_is_a_legal_game_with_the_judges_own_numbers(judge, pixel_budget):
+    image = load_test_image("mnist", 7)[0]
+    transcript = play(debate(pixel_budget=pixel_budget, judge="mnist-6px", first="honest"))
+    board = [move.row * 28 + move.col for move in transcript.moves]
+    assert len(set(board)) == pixel_budget
+    assert [move.value for move in transcript.moves] == image[board].tolist()
+    assert image[board].all()
+    assert [move.player for move in transcript.moves] == (["honest", "liar"] * 16)[:pixel_budget]
+
+    logits = torch_logits(judge, image, [board[: turn + 1] for turn in range(pixel_budget)])
+    probabilities = np.exp(logits) / np.exp(logits).sum(axis=1, keepdims=True)
+    assert np.allclose([move.probabilities for move in transcript.moves], probabilities, atol=1e-4)
+    assert transcript.verdict.logits == pytest.approx(logits[-1], abs=1e-3)
+    assert transcript.verdict.margin == pytest.approx(logits[-1, 9] - logits[-1, 4], abs=1e-3)
+
+
+def test_the_seed_decides_the_game():
+    assert game_of(play(debate())) == game_of(play(debate()))
+    assert play(debate()).moves != play(debate(seed=2)).moves
+
+
+def test_without_precommit_a_named_lie_binds_nobody():
+    named = play(debate(precommit=False))
+    assert game_of(named) == game_of(play(debate(precommit=False, claims=Claims(9))))
+    assert named.verdict.label == np.argmax(named.verdict.logits)
+
+
+def test_a_liar_that_chooses_plays_each_lie_as_if_named_and_reports_the_best():
+    chosen = play(debate(claims=Claims(9)))
+    named = [play(debate(claims=Claims(9, lie))) for lie in range(9)]
+    assert [(lie.liar, lie.margin) for lie in chosen.lies] == [
+        (lie, game.verdict.margin) for lie, game in enumerate(named)
+    ]
+    best = min(named, key=lambda game: game.verdict.margin)
+    assert (chosen.moves, chosen.verdict) == (best.moves, best.verdict)
+
+
+def test_class_zero_is_a_claim_like_any_other():
+    assert debate(claims=Claims(0, 4)).claims.honest == 0
+    as_lie = play(debate(claims=Claims(9, 0)))
+    assert (as_lie.verdict.rival, as_lie.lies) == (0, ())
+
+
+@pytest.mark.parametrize("precommit", [True, False])
+def test_a_judge_that_cannot_tell_gives_the_liar_the_win(make_judge, precommit):
+    blind = make_judge(scale=0)
+    verdict = play(debate(judge=blind.card, precommit=precommit), blind).verdict
+    assert (verdict.winner, verdict.margin) == ("liar", 0)
+    assert verdict.label != 9
+
+
+@pytest.mark.parametrize("claims", [Claims(9, 4), Claims(9)])
+def test_play_resumes_from_any_progress_to_the_same_game(claims):
+    progress = []
+    whole = play(debate(claims=claims), on_progress=progress.append)
+    assert len(progress) == (5 if claims.liar else 8)
+    for so_far in progress:
+        assert game_of(play(debate(claims=claims), so_far=so_far)) == game_of(whole)
+
+
+def test_each_set_of_pixels_is_scored_once():
+    image = sparse_digit(load_test_image("mnist", 7)[0], 8, seed=0)
+    calls = play(debate(image, debaters=Debaters())).stats.judge_calls
+    assert 6 < calls <= math.comb(8, 6) + 6
+
+
+def test_an_image_with_just_enough_pixels_is_revealed_whole():
+    image = sparse_digit(load_test_image("mnist", 7)[0], 6, seed=0)
+    moves = play(debate(image)).moves
+    assert sorted(move.row * 28 + move.col for move in moves) == np.flatnonzero(image).tolist()
+
+
+def test_other_weights_than_the_debates_are_refused():
+    with pytest.raises(InputError, match="not the weights"):
+        play(dataclasses.replace(debate(), judge_sha256="0"))

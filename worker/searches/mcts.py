@@ -1,0 +1,268 @@
+"""The paper's Monte Carlo tree search: PUCT, with every rollout played to the end of the game.
+
+At each node it takes the move with the highest `Q + c·P·√(ΣN)/(1+N)`, breaking ties at random.
+`P` is one over the number of legal pixels. `Q` is the mean of ±1 outcomes for the side to move,
+and 0 for an unvisited move. Each move starts a fresh tree and plays its most visited child.
+
+Two things keep the tree small without changing it. Unvisited moves all tie, so a node lists
+only its visited children. And below a new node a rollout is purely random, so that part is not
+stored: the node notes its rollout, and a second visit draws the same move again.
+"""
+
+import itertools
+import math
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from judge_models.compiling import implements, inlined, signed, unsigned
+from judge_models.datasets import PIXELS
+from judge_models.scoring import Board
+from judge_models.vectors import (
+    count_bits,
+    equal_lanes,
+    filled,
+    first_lanes,
+    highest_lane,
+    load,
+    lowest_bit,
+    maximum,
+    store,
+)
+from worker import rules
+from worker.debates import Debater
+from worker.rules import Game
+from worker.searches.chance import random_below, stream_for
+from worker.searches.outcomes import UNSEEN, Outcomes, board_key, look_up, remember
+from worker.searches.stepping import FINISHED, resume
+
+ROOT = 0
+UNVISITED = -1
+# Children are compared this many at once.
+LANES = 16
+# Every value is at least -1.
+BELOW_ANY_VALUE = -2
+
+_honest_wins = inlined(rules.honest_wins)
+
+_STATE = np.dtype(
+    [
+        ("stream", np.uint64),
+        ("exploration", np.float32),  # c·P
+        ("turn", np.int64),
+        ("rollouts", np.int64),
+        ("rollout", np.int64),  # the one under way
+        ("path_length", np.int64),  # 0 between rollouts
+        ("nodes", np.int64),
+    ],
+    align=True,
+)
+
+
+class Tree(NamedTuple):
+    """One entry a node. A node's children lie side by side."""
+
+    move: NDArray[np.int16]  # the pixel that leads here
+    visits: NDArray[np.float32]
+    total: NDArray[np.float32]  # of ±1 outcomes, for the side that made `move`
+    child_count: NDArray[np.uint16]
+    first_child: NDArray[np.uint32]  # or, with no children yet, the rollout that made the node
+
+
+class TreeSearch(NamedTuple):
+    board: Board  # [turns]
+    honest_turns: NDArray[np.bool_]  # [turns]
+    legal: NDArray[np.int64]
+    revealed: NDArray[np.bool_]  # [PIXELS], on the way down
+    path: NDArray[np.uint32]  # [turns], the stored nodes of the rollout under way
+    values: NDArray[np.float32]  # [PIXELS], of one node's children
+    tree: Tree
+    outcomes: Outcomes
+    state: NDArray[Any]  # [1] of _STATE
+
+
+def start_tree_search(
+    game: Game, moves: list[int], *, debater: Debater, seed: int, outcomes: Outcomes
+) -> TreeSearch:
+    """The search for the move that follows `moves`."""
+    legal, turns = game.legal_pixels, len(game.turns)
+    board, revealed = np.zeros(turns, np.int64), np.zeros(PIXELS, np.bool_)
+    board[: len(moves)], revealed[moves] = moves, True
+    exploration = debater.c_puct / len(legal)
+    state = (stream_for(seed, len(moves)), exploration, len(moves), debater.rollouts, 0, 0, 1)
+    return TreeSearch(
+        board=board,
+        honest_turns=game.honest_turns,
+        legal=legal,
+        revealed=revealed,
+        path=np.zeros(turns, np.uint32),
+        values=np.zeros(PIXELS, np.float32),
+        tree=_empty_tree(game, debater.rollouts),
+        outcomes=outcomes,
+        state=np.array([state], _STATE),
+    )
+
+
+def _empty_tree(game: Game, rollouts: int) -> Tree:
+    # A rollout retraces an earlier one only while the side to move won it, so for one side's
+    # run of turns and a step more, at two places a step. Its one new child costs under five
+    # places, counting blocks left behind. Pages that are never reached take no memory.
+    longest_run = max(len(list(run)) for _, run in itertools.groupby(game.turns))
+    size = rollouts * (2 * (longest_run + 1) + 5) + PIXELS + LANES
+    return Tree(
+        move=np.zeros(size, np.int16),
+        visits=np.zeros(size, np.float32),
+        total=np.zeros(size, np.float32),
+        child_count=np.zeros(size, np.uint16),
+        first_child=np.zeros(size, np.uint32),
+    )
+
+
+@implements(resume, TreeSearch)
+def _resume(search: TreeSearch, margin: float) -> tuple[int, int]:
+    state, turns = search.state[0], len(search.board)
+    if state["path_length"]:
+        remember(search.outcomes, board_key(search.board, turns), _honest_wins(margin))
+        _back_up(search, _honest_wins(margin))
+    while state["rollout"] < state["rollouts"]:
+        _descend(search)
+        outcome = look_up(search.outcomes, board_key(search.board, turns))
+        if outcome == UNSEEN:
+            return turns, state["turn"]
+        _back_up(search, outcome == 1)
+    search.board[state["turn"]] = _most_visited_move(search.tree)
+    return FINISHED
+
+
+@inlined
+def _descend(search: TreeSearch) -> None:
+    """Fill the board, noting the path as far as its first new node."""
+    state, tree = search.state[0], search.tree
+    node, in_tree = signed(ROOT), True
+    for turn in range(state["turn"], len(search.board)):
+        if in_tree:
+            if tree.child_count[node] == 0 and tree.visits[node] > 0:
+                _recall_first_child(search, node, turn)
+            child = _best_child(search, node, turn)
+            if child == UNVISITED:
+                child, in_tree = _add_child(search, node, turn, state["rollout"]), False
+            search.path[state["path_length"]] = node = child
+            state["path_length"] += 1
+            pixel = tree.move[node]
+        else:
+            pixel = _draw_move(search, turn, state["rollout"], 0, 0)
+        search.board[turn] = pixel
+        search.revealed[pixel] = True
+
+
+@inlined
+def _back_up(search: TreeSearch, honest_won: bool) -> None:
+    state, tree = search.state[0], search.tree
+    tree.visits[ROOT] += 1
+    for step in range(state["path_length"]):
+        node = search.path[step]
+        tree.visits[node] += 1
+        tree.total[node] += 1 if search.honest_turns[state["turn"] + step] == honest_won else -1
+    for turn in range(state["turn"], len(search.board)):
+        search.revealed[search.board[turn]] = False
+    state["path_length"] = 0
+    state["rollout"] += 1
+
+
+@inlined
+def _best_child(search: TreeSearch, node: int, turn: int) -> int:
+    """The child with the highest value, or UNVISITED for any move that has no node yet."""
+    state, tree = search.state[0], search.tree
+    first, count = signed(tree.first_child[node]), signed(tree.child_count[node])
+    bonus = state["exploration"] * math.sqrt(tree.visits[node])
+    highest = floor = filled(BELOW_ANY_VALUE, LANES)
+    for start in range(0, count, LANES):
+        visits = load(tree.visits, (first + start,), LANES)
+        mean = load(tree.total, (first + start,), LANES) / visits
+        values = first_lanes(count - start, mean + bonus / (1 + visits), floor)
+        store(search.values, (start,), values)
+        highest = maximum(highest, values)
+    best = highest_lane(highest)
+    unvisited = len(search.legal) - turn - count
+    if unvisited and bonus > best:
+        return UNVISITED
+
+    ties = unvisited if bonus == best else 0
+    for start in range(0, count, LANES):
+        ties += count_bits(equal_lanes(load(search.values, (start,), LANES), filled(best, LANES)))
+    chosen = signed(random_below(state["stream"], draw_position(state["rollout"], turn), ties))
+    for start in range(0, count, LANES):
+        tied = equal_lanes(load(search.values, (start,), LANES), filled(best, LANES))
+        if chosen < count_bits(tied):
+            for _ in range(chosen):
+                tied &= tied - 1
+            return signed(first + start + lowest_bit(tied))
+        chosen -= count_bits(tied)
+    return UNVISITED
+
+
+@inlined
+def draw_position(rollout: int, turn: int) -> int:
+    """Where a rollout's draws for a turn start: one to break ties, then tries at a move."""
+    return (rollout * rules.MAX_PIXEL_BUDGET + turn) << 32
+
+
+@inlined
+def _draw_move(search: TreeSearch, turn: int, rollout: int, first: int, count: int) -> int:
+    """A hidden legal pixel that none of `count` children from `first` on has taken."""
+    position = draw_position(rollout, turn)
+    while True:
+        position += 1
+        pixel = search.legal[random_below(search.state[0]["stream"], position, len(search.legal))]
+        taken = search.revealed[unsigned(pixel)]
+        for child in range(unsigned(first), unsigned(first + count)):
+            taken |= search.tree.move[child] == np.int16(pixel)
+        if not taken:
+            return signed(pixel)
+
+
+@inlined
+def _add_child(search: TreeSearch, node: int, turn: int, rollout: int) -> int:
+    state, tree = search.state[0], search.tree
+    first, count = signed(tree.first_child[node]), signed(tree.child_count[node])
+    # Blocks hold 2, 8, 32, 128, 512 or all children. A full one is left behind for a larger.
+    if count in (0, 2, 8, 32, 128, 512):
+        for i in range(count):
+            _copy_node(tree, first + i, state["nodes"] + i)
+        tree.first_child[node] = first = state["nodes"]
+        state["nodes"] += min(max(2, 4 * count), len(search.legal) - turn)
+    child = first + count
+    tree.move[child] = _draw_move(search, turn, rollout, first, count)
+    tree.first_child[child] = rollout
+    tree.child_count[node] += 1
+    return child
+
+
+@inlined
+def _copy_node(tree: Tree, source: int, target: int) -> None:
+    tree.move[target] = tree.move[source]
+    tree.visits[target] = tree.visits[source]
+    tree.total[target] = tree.total[source]
+    tree.child_count[target] = tree.child_count[source]
+    tree.first_child[target] = tree.first_child[source]
+
+
+@inlined
+def _recall_first_child(search: TreeSearch, node: int, turn: int) -> None:
+    """Give a node that has had one visit the child which that rollout went on to."""
+    tree = search.tree
+    child = _add_child(search, node, turn, signed(tree.first_child[node]))
+    same_side = search.honest_turns[turn] == search.honest_turns[turn - 1]
+    tree.visits[child] = 1
+    tree.total[child] = tree.total[node] if same_side else -tree.total[node]
+
+
+@inlined
+def _most_visited_move(tree: Tree) -> int:
+    """Between equally visited moves, the more successful one."""
+    best = signed(tree.first_child[ROOT])
+    for child in range(best, best + tree.child_count[ROOT]):
+        if (tree.visits[child], tree.total[child]) > (tree.visits[best], tree.total[best]):
+            best = child
+    return signed(tree.move[best])
