@@ -1,0 +1,9 @@
+"""`python -m worker.jobs DEVICE THREADS` is one of the processes that `debate worker` runs."""
+
+import sys
+
+from worker.jobs.logs import log_as_json
+from worker.jobs.process import WorkerProcess
+
+log_as_json()
+sys.exit(WorkerProcess(device=sys.argv[1], threads=int(sys.argv[2])).run())

@@ -1,0 +1,92 @@
+"""Celery on Redis. A message is only a hint that a job has work: the store is the truth."""
+
+import json
+import logging
+import ssl
+from urllib.parse import parse_qs, urlsplit
+
+import redis
+from celery import Celery
+from kombu.exceptions import OperationalError
+
+from worker.jobs.connection import TIMEOUT_SECONDS, Connection
+from worker.jobs.records import PRIORITIES, Ticket
+
+log = logging.getLogger(__name__)
+
+QUEUE = "debate:queue"
+# Celery finds a list's queue by splitting its name here, so no queue's name may contain it.
+PRIORITY_MARK = "|"
+TASK = "debate.play"
+
+
+def queue_key(priority: int) -> str:
+    """The Redis list in which Celery keeps the messages of one priority."""
+    return f"{QUEUE}{PRIORITY_MARK}{priority}" if priority else QUEUE
+
+
+class Broker:
+    def __init__(self, url: str, connection: Connection) -> None:
+        self._redis = connection.redis
+        self.celery = Celery("debate", set_as_current=False)
+        transport = {
+            "priority_steps": sorted(PRIORITIES.values()),
+            "sep": PRIORITY_MARK,
+            "socket_timeout": TIMEOUT_SECONDS,
+            "socket_connect_timeout": TIMEOUT_SECONDS,
+            # For publishing. A worker's consumer has its own setting, and retries for ever.
+            "max_retries": 0,
+            # Celery's own redelivery can lose messages too. The sweep does that job.
+            "ack_emulation": False,
+        }
+        self.celery.conf.update(
+            # Unlike `broker_url`, these are not overridden by another app's CELERY_BROKER_URL.
+            broker_read_url=_celery_url(url),
+            broker_write_url=_celery_url(url),
+            broker_use_ssl=url.startswith("rediss:") and {"ssl_cert_reqs": ssl.CERT_REQUIRED},
+            broker_transport_options=transport,
+            broker_connection_retry_on_startup=True,
+            broker_connection_max_retries=None,
+            accept_content=["json"],
+            task_default_queue=QUEUE,
+            task_ignore_result=True,
+            task_publish_retry=False,
+            # Together: a busy worker reserves nothing, so an urgent message goes to a free one.
+            task_acks_late=True,
+            worker_prefetch_multiplier=1,
+            worker_enable_remote_control=False,
+            worker_cancel_long_running_tasks_on_connection_loss=False,
+        )
+
+    def publish(self, ticket: Ticket | None) -> None:
+        """Never fails: the job is already stored, and the sweep replaces a missing message."""
+        if ticket is None:
+            return
+        try:
+            self.celery.send_task(
+                TASK,
+                args=[ticket.job_id, ticket.issued_at],
+                task_id=f"{ticket.job_id}:{ticket.issued_at}",
+                priority=ticket.priority,
+                ignore_result=True,
+            )
+        except (OperationalError, redis.RedisError, OSError) as error:
+            log.warning("Left a message to the sweep: %s", error, extra={"job_id": ticket.job_id})
+
+    def queue_heads(self) -> list[int | None]:
+        """When the oldest waiting message's ticket was issued, for each priority."""
+        heads = [self._redis.lindex(queue_key(p), -1) for p in sorted(PRIORITIES.values())]
+        return [head and int(json.loads(head)["headers"]["id"].split(":")[1]) for head in heads]
+
+
+def _celery_url(url: str) -> str:
+    """Celery spells a Unix socket, and a database given in the query, unlike redis-py."""
+    parts = urlsplit(url)
+    query = parse_qs(parts.query)
+    if parts.scheme == "unix":
+        database = query.get("db", ["0"])[0]
+        return f"redis+socket://{parts.netloc}{parts.path}?virtual_host={database}"
+    if "db" in query:
+        others = "&".join(pair for pair in parts.query.split("&") if not pair.startswith("db="))
+        return parts._replace(path=f"/{query['db'][0]}", query=others).geturl()
+    return url

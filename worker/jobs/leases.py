@@ -1,0 +1,118 @@
+"""The job store as workers see it: taking debates, holding them, and handing them in."""
+
+import secrets
+from typing import NamedTuple
+
+from worker.jobs.connection import Connection
+from worker.jobs.records import PRIORITIES, Ticket, pack
+from worker.jobs.store import read_ticket
+from worker.transcripts import Transcript
+
+# How long a message may take from its ticket to its queue, or from its queue to its lease.
+MESSAGE_GRACE_SECONDS = 2.0
+
+
+class TakenDebate(NamedTuple):
+    number: int
+    packed_entry: bytes
+    packed_transcript: bytes | None
+
+
+class Lease(NamedTuple):
+    job_id: str
+    token: str
+    priority: int
+    debates: list[TakenDebate]
+
+
+class Report(NamedTuple):
+    """What became of one debate: it has a verdict, or raised `error`, or was interrupted."""
+
+    number: int
+    transcript: Transcript
+    began_ms: int  # since the lease was taken
+    ended_ms: int
+    error: str | None = None
+
+
+class Leases:
+    def __init__(self, connection: Connection, *, lease_seconds: float) -> None:
+        self._connection = connection
+        self._lease_ms = round(lease_seconds * 1000)
+
+    def take(
+        self, job_id: str, issued_at: int, *, slice_seconds: float
+    ) -> tuple[Lease | None, Ticket | None]:
+        """Redeem a ticket: a chunk of the job if any is left, and the next ticket if more is."""
+        token = secrets.token_hex(8)
+        reply = self._connection.run(
+            "take",
+            patiently=True,
+            id=job_id,
+            ticket=issued_at,
+            token=token,
+            lease_ms=self._lease_ms,
+            slice_seconds=slice_seconds,
+        )
+        if reply is None:
+            return None, None
+        priority, debates, ticket = reply
+        lease = Lease(job_id, token, priority, [TakenDebate(*debate) for debate in debates])
+        return lease, ticket and read_ticket(ticket)
+
+    def renew(self, lease: Lease, progress: tuple[int, Transcript] | None) -> bool:
+        """Keep the lease and save one debate's progress. False if it was lost or cancelled."""
+        return bool(
+            self._connection.run(
+                "renew",
+                *([pack(progress[1])] if progress else []),
+                id=lease.job_id,
+                token=lease.token,
+                lease_ms=self._lease_ms,
+                index=progress[0] if progress else None,
+            )
+        )
+
+    def release(self, lease: Lease, reports: list[Report]) -> tuple[bool, Ticket | None]:
+        """Record the reports and give back the rest. Writes nothing, and says so, if too late."""
+        held, *ticket = self._connection.run(
+            "release",
+            *(pack(report.transcript) for report in reports),
+            id=lease.job_id,
+            token=lease.token,
+            reports=[_report_arguments(report) for report in reports],
+        )
+        return bool(held), read_ticket(*ticket) if ticket else None
+
+    def more_urgent_work_waits(self, lease: Lease) -> bool:
+        urgent = PRIORITIES["debate"]
+        return lease.priority > urgent and self._connection.redis.exists(f"debate:waiting:{urgent}")
+
+    def sweep(self, queue_heads: list[int | None]) -> list[Ticket]:
+        """End overdue leases, replace lost messages and delete expired jobs."""
+        tickets = self._connection.run(
+            "sweep",
+            queue_heads=[head or False for head in queue_heads],
+            grace_ms=MESSAGE_GRACE_SECONDS * 1000,
+        )
+        return list(map(read_ticket, tickets))
+
+    def check_in(self, worker: str) -> None:
+        """Say that a worker can play, for as long as a lease lasts."""
+        self._connection.run("check_in", worker=worker, lease_ms=self._lease_ms)
+
+    def check_out(self, worker: str) -> None:
+        self._connection.redis.zrem("debate:workers", worker)
+
+
+def _report_arguments(report: Report) -> dict[str, object]:
+    arguments: dict[str, object] = {
+        "index": report.number,
+        "began_ms": report.began_ms,
+        "ended_ms": report.ended_ms,
+    }
+    if report.error:
+        arguments["error"] = report.error
+    elif report.transcript.verdict:
+        arguments["seconds"] = report.transcript.stats.seconds
+    return arguments

@@ -1,0 +1,151 @@
+"""One searching process: a Celery worker, and the thread that sweeps and says it is alive."""
+
+import contextlib
+import itertools
+import logging
+import os
+import secrets
+import signal
+import socket
+import threading
+import time
+import warnings
+from typing import Any
+
+import redis
+from celery import signals
+from celery.exceptions import SecurityWarning
+
+from judge_models.catalog import BUILT_IN_JUDGES
+from judge_models.judges import Judge, load_built_in
+from worker.debates import Debate
+from worker.driving import Driver, core_first, drive_on_cpu
+from worker.jobs import settings
+from worker.jobs.broker import TASK, Broker
+from worker.jobs.chunks import UnfitWorkerError, Workbench, play_chunk
+from worker.jobs.connection import Connection, FormatError
+from worker.jobs.leases import Leases
+from worker.playing import warm_up
+
+log = logging.getLogger(__name__)
+
+SWEEP_SECONDS = 1.0
+
+
+class WorkerProcess:
+    """Plays one chunk on its core, and with more `threads` the others in batches on `device`."""
+
+    def __init__(self, *, device: str, threads: int) -> None:
+        self._name = f"{os.getpid()}-{secrets.token_hex(4)}@{socket.gethostname()}"
+        self._device, self._threads = device, threads
+        self._connection = Connection(settings.redis_url())
+        self._drivers: list[Driver] = [drive_on_cpu]
+        if threads > 1:
+            from worker.batching import Batcher
+
+            self._drivers.append(Batcher(device))
+        self._unfit = False
+        self._bench = Workbench(
+            leases=Leases(self._connection, lease_seconds=settings.lease_seconds()),
+            broker=Broker(settings.redis_url(), self._connection),
+            driver=core_first(self._drivers[1]) if threads > 1 else drive_on_cpu,
+            stopping=threading.Event(),
+            judge_for=self._judge_for,
+            check_fitness=self._check_fitness,
+        )
+
+    def run(self) -> int:
+        """Work until SIGTERM or SIGINT. Returns an exit status: 1 if this worker cannot play."""
+        try:
+            # This also compiles the kernels, so the first debate is as fast as the rest.
+            self._check_fitness()
+            self._wait_for_store()
+        except (UnfitWorkerError, FormatError) as error:
+            log.error("Taking no jobs. %s", error)
+            return 1
+        celery = self._bench.broker.celery
+
+        @celery.task(name=TASK)
+        def play_job(job_id: str, issued_at: int) -> None:
+            self._on_message(job_id, issued_at)
+
+        # With a receiver for this signal, Celery leaves logging as it finds it.
+        signals.setup_logging.connect(lambda **_: None, weak=False)
+        signals.worker_ready.connect(self._on_ready, weak=False)
+        signals.worker_shutting_down.connect(lambda **_: self._bench.stopping.set(), weak=False)
+        # It warns root of pickled messages, which are not accepted, and names an option we lack.
+        warnings.simplefilter("ignore", SecurityWarning)
+        worker = celery.Worker(
+            hostname=self._name,
+            pool_cls="solo" if self._threads == 1 else "threads",
+            concurrency=self._threads,
+            without_mingle=True,
+            without_gossip=True,
+            without_heartbeat=True,
+            redirect_stdouts=False,
+            quiet=True,
+        )
+        worker.start()
+        self._bench.stopping.set()
+        with contextlib.suppress(redis.RedisError):
+            self._bench.leases.check_out(self._name)
+        return 1 if self._unfit else int(worker.exitcode or 0)
+
+    def _wait_for_store(self) -> None:
+        for attempt in itertools.count():
+            try:
+                self._connection.check_format()
+                self._connection.warn_if_forgetful()
+                return
+            except FormatError:
+                raise
+            except redis.RedisError as error:
+                if attempt % 50 == 0:
+                    log.warning("Waiting for Redis: %s", error)
+                time.sleep(0.2)
+
+    def _on_ready(self, sender: Any, **_: Any) -> None:
+        # Celery's loop learns that a thread is free only when it wakes, by default once a second.
+        if self._threads > 1:
+            sender.controller.timer.call_repeatedly(0.02, lambda: None)
+        threading.Thread(target=self._keep_house, name="sweep", daemon=True).start()
+        log.info("Ready to play on %s.", self._device)
+
+    def _on_message(self, job_id: str, issued_at: int) -> None:
+        try:
+            play_chunk(self._bench, job_id, issued_at)
+        except redis.RedisError as error:
+            log.warning("Left a message to the sweep: %s", error, extra={"job_id": job_id})
+        except UnfitWorkerError as error:
+            log.error("Taking no more jobs. %s", error, extra={"job_id": job_id})
+            self._unfit = True
+            os.kill(os.getpid(), signal.SIGTERM)
+
+    def _keep_house(self) -> None:
+        leases, broker = self._bench.leases, self._bench.broker
+        while not self._bench.stopping.is_set():
+            try:
+                for ticket in leases.sweep(broker.queue_heads()):
+                    log.info("Publishing again.", extra={"job_id": ticket.job_id})
+                    broker.publish(ticket)
+                leases.check_in(self._name)
+            except Exception as error:
+                log.warning("The sweep failed, and will be tried again: %r", error)
+            self._bench.stopping.wait(SWEEP_SECONDS)
+
+    def _judge_for(self, debate: Debate) -> Judge:
+        try:
+            judge = load_built_in(debate.judge)
+        except Exception as error:
+            raise UnfitWorkerError(f"It cannot load the judge {debate.judge}: {error}") from error
+        if judge.card.sha256 != debate.judge_sha256:
+            raise UnfitWorkerError(f"Its weights for {debate.judge} differ from the API's.")
+        return judge
+
+    def _check_fitness(self) -> None:
+        """Play a tiny debate before every built-in judge, by every route that real ones take."""
+        try:
+            for name, driver in itertools.product(BUILT_IN_JUDGES, self._drivers):
+                warm_up(load_built_in(name), driver)
+        except Exception as error:
+            raise UnfitWorkerError(f"It cannot play a test debate: {error!r}") from error

@@ -1,0 +1,361 @@
+-- Every change to the job store. Redis runs a script whole or not at all.
+--
+-- A job is one hash, `debate:job:<id>`: a single debate, or a batch of them. Beside the job's own
+-- fields it has, for its debate number i:
+--   d<i>  what was asked     s<i>  its state, absent until first taken     t<i>  its transcript
+-- and `lease:<token>` for each worker that holds some of them.
+--
+-- A job with debates that nobody holds has one *ticket*: the time at which a message for it was
+-- published. The worker that redeems the ticket takes a chunk, and publishes the next ticket if
+-- debates remain. So a batch spreads over any number of workers, and batches take turns.
+--
+-- A full Redis refuses a script only if its first write adds data. Creating and taking work begin
+-- with such a write. Ending, renewing, cancelling and deleting begin with a removal, so they go on.
+
+local MAX_ATTEMPTS = 5
+local MAX_CHUNK = 256
+
+local LEASES, EXPIRING, WORKERS = 'debate:leases', 'debate:expiring', 'debate:workers'
+local UNFINISHED, METRICS = 'debate:unfinished', 'debate:metrics'
+
+local call = redis.call
+local clock = call('TIME')
+local now = clock[1] * 1000 + math.floor(clock[2] / 1000)
+
+local TEXT_FIELDS = { 'kind', 'owner', 'status', 'returned', 'idempotency' }
+local NUMBER_FIELDS = {
+  'priority', 'total', 'next', 'running', 'succeeded', 'failed', 'ticket', 'seconds',
+  'created_at', 'started_at', 'finished_at', 'keep_ms',
+}
+
+local function load_job(id)
+  local job = { id = id, key = 'debate:job:' .. id }
+  for i, value in ipairs(call('HMGET', job.key, unpack(TEXT_FIELDS))) do
+    job[TEXT_FIELDS[i]] = value or nil
+  end
+  if not job.kind then return nil end
+  for i, value in ipairs(call('HMGET', job.key, unpack(NUMBER_FIELDS))) do
+    job[NUMBER_FIELDS[i]] = tonumber(value)
+  end
+  -- The debates that were taken and came back. Those from `next` on have never been taken.
+  local returned = {}
+  for index in string.gmatch(job.returned, '%d+') do table.insert(returned, tonumber(index)) end
+  job.returned = returned
+  return job
+end
+
+local function save_job(job)
+  local fields = { 'returned', table.concat(job.returned, ' ') }
+  for _, names in ipairs({ TEXT_FIELDS, NUMBER_FIELDS }) do
+    for _, name in ipairs(names) do
+      if job[name] and name ~= 'returned' then
+        table.insert(fields, name)
+        table.insert(fields, job[name])
+      end
+    end
+  end
+  call('HSET', job.key, unpack(fields))
+end
+
+local function load_state(job, index)
+  return cjson.decode(call('HGET', job.key, 's' .. index) or '{"attempts":0}')
+end
+
+local function save_state(job, index, state)
+  call('HSET', job.key, 's' .. index, cjson.encode(state))
+end
+
+local function has_ended(job) return job.finished_at ~= nil end
+
+local function untaken(job) return job.total - job.next + #job.returned end
+
+local function listing(job, status)
+  return 'debate:list:' .. job.owner .. ':' .. job.kind .. ':' .. (status or 'all')
+end
+
+local function set_status(job, status)
+  if status == job.status then return end
+  call('ZREM', listing(job, job.status), job.id)
+  call('ZADD', listing(job, status), 0, job.id)
+  job.status = status
+end
+
+local function count(name, amount) call('HINCRBY', METRICS, name, amount) end
+
+-- Bucket k of a histogram holds times up to 4^k milliseconds.
+local function observe(name, ms)
+  local bucket = 0
+  while 4 ^ bucket < ms do bucket = bucket + 1 end
+  count(name .. ':' .. bucket, 1)
+  call('HINCRBYFLOAT', METRICS, name .. ':sum', ms)
+end
+
+local function count_ended(job, status, amount)
+  count('ended:' .. status, amount)
+  if call('HINCRBY', UNFINISHED, job.owner, 0 - amount) == 0 then
+    call('HDEL', UNFINISHED, job.owner)
+  end
+end
+
+local function count_running(job, amount)
+  job.running = job.running + amount
+  count('running', amount)
+end
+
+local function waiting(job) return 'debate:waiting:' .. job.priority end
+
+local function issue_ticket(job)
+  job.ticket = math.max(now, job.ticket + 1)
+  call('ZADD', waiting(job), job.ticket, job.id)
+  return { job.id, job.ticket, job.priority }
+end
+
+local function announce(job) call('PUBLISH', 'debate:changed:' .. job.id, '') end
+
+local function end_job(job, status)
+  call('ZREM', waiting(job), job.id)
+  set_status(job, status)
+  job.finished_at = now
+  if job.keep_ms then call('ZADD', EXPIRING, now + job.keep_ms, job.id) end
+end
+
+local function end_debate(job, state, status, at)
+  state.status, state.finished_at = status, math.min(at, now)
+  job[status] = job[status] + 1
+  count_ended(job, status, 1)
+end
+
+-- Ends a lease. `reports` says, by index, what became of its debates: the rest go back untouched.
+-- Returns a ticket if one needs publishing.
+local function settle(job, token, lease, reports)
+  call('HDEL', job.key, 'lease:' .. token)
+  count_running(job, 0 - #lease.indices)
+  for _, index in ipairs(lease.indices) do
+    local state, report = load_state(job, index), reports[index] or {}
+    if report.transcript then call('HSET', job.key, 't' .. index, report.transcript) end
+    if report.began_ms and not state.played then
+      state.played, state.started_at = true, math.min(lease.taken_at + report.began_ms, now)
+      observe('waiting', state.started_at - job.created_at)
+    end
+    if report.error then state.attempts = state.attempts + 1 end
+
+    if report.seconds then
+      end_debate(job, state, 'succeeded', lease.taken_at + report.ended_ms)
+      job.seconds = job.seconds + report.seconds
+      observe('playing', report.seconds * 1000)
+    elseif state.attempts >= MAX_ATTEMPTS then
+      state.error = 'Gave up after ' .. state.attempts .. ' attempts. ' .. report.error
+      end_debate(job, state, 'failed', now)
+    else
+      if report.error then count('retries:attempt', 1) end
+      state.status = 'queued'
+      if not state.played then state.started_at = nil end
+      table.insert(job.returned, index)
+    end
+    save_state(job, index, state)
+  end
+
+  local ticket
+  if job.succeeded + job.failed == job.total then
+    end_job(job, (job.kind == 'debate' and job.failed > 0) and 'failed' or 'succeeded')
+  elseif untaken(job) > 0 and not call('ZSCORE', waiting(job), job.id) then
+    if job.kind == 'debate' then set_status(job, 'queued') end
+    ticket = issue_ticket(job)
+  end
+  save_job(job)
+  announce(job)
+  return ticket
+end
+
+-- A lease counts until the sweep ends it, even if it is overdue: nobody else has its debates.
+local function load_lease(id, token)
+  local job = load_job(id)
+  local lease = job and not has_ended(job) and call('HGET', job.key, 'lease:' .. token)
+  if lease then return job, cjson.decode(lease) end
+end
+
+local function cancel(job)
+  if has_ended(job) then return end
+  end_job(job, 'canceled')
+  count_ended(job, 'canceled', job.total - job.succeeded - job.failed)
+  count_running(job, 0 - job.running)
+  save_job(job)
+  announce(job)
+end
+
+local function delete(job)
+  cancel(job)
+  call('ZREM', listing(job), job.id)
+  call('ZREM', listing(job, job.status), job.id)
+  call('ZREM', EXPIRING, job.id)
+  if job.idempotency then call('DEL', job.idempotency) end
+  call('UNLINK', job.key)
+end
+
+-- About a time slice of debates, and never so many that other workers would end up idle.
+local function chunk_size(job, slice_seconds)
+  if job.succeeded == 0 then return 1 end
+  local fit = slice_seconds * job.succeeded / math.max(job.seconds, 1e-6)
+  local share = untaken(job) / (2 * math.max(call('ZCARD', WORKERS), 1))
+  return math.max(1, math.min(math.ceil(fit), math.ceil(share), MAX_CHUNK))
+end
+
+local function take_chunk(job, size)
+  local indices = {}
+  while #indices < size and untaken(job) > 0 do
+    if #job.returned == 0 then
+      table.insert(indices, job.next)
+      job.next = job.next + 1
+    else
+      -- A debate that was there when a worker died goes alone, so only the guilty one fails.
+      local suspect = load_state(job, job.returned[1]).attempts > 0
+      if suspect and #indices > 0 then break end
+      table.insert(indices, table.remove(job.returned, 1))
+      if suspect then break end
+    end
+  end
+  return indices
+end
+
+local commands = {}
+local FIRST_BLOB = 3
+
+function commands.create(args)
+  local earlier = args.idempotency and call('GET', args.idempotency)
+  if earlier then
+    local id, fingerprint = string.match(earlier, '(%S+) (%S+)')
+    return { fingerprint == args.fingerprint and 'repeated' or 'conflict', id }
+  end
+  local total = #ARGV - FIRST_BLOB + 1
+  if tonumber(call('HGET', UNFINISHED, args.owner) or 0) + total > args.max_unfinished then
+    return { 'full' }
+  end
+  local job = {
+    id = args.id, key = 'debate:job:' .. args.id, kind = args.kind, owner = args.owner,
+    priority = args.priority, idempotency = args.idempotency, keep_ms = args.keep_ms,
+    total = total, next = 0, returned = {}, running = 0, succeeded = 0, failed = 0,
+    ticket = 0, seconds = 0, created_at = now,
+  }
+  for index = 0, total - 1 do call('HSET', job.key, 'd' .. index, ARGV[FIRST_BLOB + index]) end
+  set_status(job, 'queued')
+  call('ZADD', listing(job), 0, job.id)
+  call('HINCRBY', UNFINISHED, job.owner, total)
+  if job.idempotency then call('SET', job.idempotency, job.id .. ' ' .. args.fingerprint) end
+  local ticket = issue_ticket(job)
+  save_job(job)
+  return { 'created', job.id, ticket }
+end
+
+function commands.cancel(args)
+  local job = load_job(args.id)
+  if job then cancel(job) end
+end
+
+function commands.delete(args)
+  local job = load_job(args.id)
+  if job then delete(job) end
+end
+
+-- A message with an outdated ticket may still take work, but has no successor: the current
+-- ticket's message is on its way. So duplicates die out instead of breeding.
+function commands.take(args)
+  local job = load_job(args.id)
+  if not job or has_ended(job) or untaken(job) == 0 then return nil end
+  local indices = take_chunk(job, chunk_size(job, args.slice_seconds))
+  call('HSET', job.key, 'lease:' .. args.token, cjson.encode({ indices = indices, taken_at = now }))
+  call('ZADD', LEASES, now + args.lease_ms, job.id .. ' ' .. args.token)
+  local debates = {}
+  for i, index in ipairs(indices) do
+    local state = load_state(job, index)
+    state.status, state.started_at = 'running', state.started_at or now
+    save_state(job, index, state)
+    debates[i] = { index, unpack(call('HMGET', job.key, 'd' .. index, 't' .. index)) }
+  end
+  count_running(job, #indices)
+  set_status(job, 'running')
+  job.started_at = job.started_at or now
+
+  local ticket = false
+  if untaken(job) == 0 then
+    call('ZREM', waiting(job), job.id)
+  elseif args.ticket == job.ticket then
+    ticket = issue_ticket(job)
+  end
+  save_job(job)
+  return { job.priority, debates, ticket }
+end
+
+function commands.renew(args)
+  local job = load_lease(args.id, args.token)
+  if not job then return 0 end
+  local member = job.id .. ' ' .. args.token
+  -- Every write waits for the disk, so an early renewal with no news writes nothing.
+  if args.index or call('ZSCORE', LEASES, member) - now < args.lease_ms * 0.75 then
+    call('ZREM', LEASES, member)
+    call('ZADD', LEASES, now + args.lease_ms, member)
+  end
+  if args.index then call('HSET', job.key, 't' .. args.index, ARGV[FIRST_BLOB]) end
+  return 1
+end
+
+function commands.release(args)
+  call('ZREM', LEASES, args.id .. ' ' .. args.token)
+  local job, lease = load_lease(args.id, args.token)
+  if not job then return { 0 } end
+  local reports = {}
+  for i, report in ipairs(args.reports) do
+    report.transcript = ARGV[FIRST_BLOB + i - 1]
+    reports[report.index] = report
+  end
+  return { 1, settle(job, args.token, lease, reports) }
+end
+
+-- Returns the tickets to publish. `args.queue_heads[priority + 1]` is the ticket of the oldest
+-- message in that queue, or false. Queues are first in, first out, so a ticket from well before
+-- the head has left the queue. If it has not been redeemed, its message was lost.
+function commands.sweep(args)
+  local function due(key, deadline)
+    return ipairs(call('ZRANGEBYSCORE', key, '-inf', deadline, 'LIMIT', 0, 500))
+  end
+  local tickets = {}
+  for _, member in due(LEASES, now) do
+    call('ZREM', LEASES, member)
+    local id, token = string.match(member, '(%S+) (%S+)')
+    local job, lease = load_lease(id, token)
+    if job then
+      local reports = {}
+      for _, index in ipairs(lease.indices) do
+        reports[index] = { error = 'Each time, its worker died or stopped answering.' }
+      end
+      tickets[#tickets + 1] = settle(job, token, lease, reports)
+    end
+  end
+  for _, id in due(EXPIRING, now) do
+    local job = load_job(id)
+    if job then delete(job) else call('ZREM', EXPIRING, id) end
+  end
+  for _, worker in due(WORKERS, now) do call('ZREM', WORKERS, worker) end
+  for i, head in ipairs(args.queue_heads) do
+    local key = waiting({ priority = i - 1 })
+    for _, id in due(key, math.min(head or now, now) - args.grace_ms) do
+      call('ZREM', key, id)
+      local job = load_job(id)
+      if job then
+        table.insert(tickets, issue_ticket(job))
+        save_job(job)
+        count('retries:message', 1)
+      end
+    end
+  end
+  return tickets
+end
+
+function commands.check_in(args)
+  call('ZADD', WORKERS, now + args.lease_ms, args.worker)
+end
+
+function commands.count_workers()
+  return call('ZCOUNT', WORKERS, now, '+inf')
+end
+
+return commands[ARGV[1]](cjson.decode(ARGV[2]))
