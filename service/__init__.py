@@ -1,0 +1,1 @@
+"""The HTTP API and the `debate` command. The API process imports neither torch nor Numba."""

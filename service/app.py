@@ -1,0 +1,22 @@
+"""The Flask application."""
+
+from flask import Flask
+
+from service import access, problems
+from service.backend import Backend
+from service.openapi import Api
+from service.routes import batches, debates, docs, judges, metrics, probes
+from service.settings import Settings
+
+
+def create_app(settings: Settings | None = None) -> Flask:
+    settings = settings or Settings.from_environment()
+    app = Flask(__name__, static_folder=None)
+    app.extensions["debate"] = Backend(settings)
+    api = Api(app)
+    for resource in (debates, batches, judges, probes, metrics):
+        api.register_blueprint(resource.blueprint)
+    app.register_blueprint(docs.blueprint)
+    access.guard(app, settings)
+    problems.answer_errors_as_problems(app)
+    return app

@@ -1,0 +1,23 @@
+"""What the routes work with."""
+
+from flask import current_app
+
+from service.settings import Settings
+from worker.jobs.broker import Broker
+from worker.jobs.connection import Connection
+from worker.jobs.store import JobStore
+
+
+class Backend:
+    """Connects on first use, so the API starts, and answers 503, while Redis is down."""
+
+    def __init__(self, settings: Settings) -> None:
+        self.settings = settings
+        self.connection = Connection(settings.redis_url)
+        self.store = JobStore(self.connection)
+        self.broker = Broker(settings.redis_url, self.connection)
+
+
+def backend() -> Backend:
+    found: Backend = current_app.extensions["debate"]
+    return found

@@ -1,0 +1,123 @@
+"""Checking a batch one debate at a time, so that its images are never all in memory as lists."""
+
+import itertools
+from collections.abc import Iterator
+from typing import Any
+
+import msgspec
+from marshmallow import Schema, ValidationError
+from werkzeug.exceptions import BadRequest, RequestEntityTooLarge
+
+from judge_models.errors import Faults, InputError
+from service.entries import entry_from
+from service.json_text import BrokenJsonError, numbered_lines, parse_json
+from service.limits import MAX_BATCH_DEBATES, MAX_BODY_BYTES, MIB
+from service.schemas.fields import dotted
+from service.schemas.requests import BatchEntrySchema, DebateOptionsSchema
+from worker.jobs.records import pack
+
+MAX_ERRORS = 100
+
+_ENTRY, _DEFAULTS = BatchEntrySchema(), DebateOptionsSchema()
+
+
+class _Envelope(msgspec.Struct, forbid_unknown_fields=True):
+    debates: list[msgspec.Raw]
+    defaults: Any = {}
+
+
+def pack_json_batch(body: bytes) -> list[bytes]:
+    try:
+        envelope = msgspec.json.decode(body, type=_Envelope)
+    except (ValueError, RecursionError):
+        return _pack(*_open_odd_envelope(body))
+    return _pack(envelope.debates, envelope.defaults)
+
+
+def pack_json_lines_batch(body: bytes) -> list[bytes]:
+    try:
+        lines = itertools.islice(numbered_lines(body), MAX_BATCH_DEBATES + 1)
+    except BrokenJsonError as error:
+        raise BadRequest(str(error)) from error
+    return _pack([msgspec.Raw(line) for _, line in lines], {})
+
+
+def _open_odd_envelope(body: bytes) -> tuple[list[Any], Any]:
+    """Parse the whole body, which is slow, to say what is wrong with it and where."""
+    try:
+        document = parse_json(body)
+    except BrokenJsonError as error:
+        raise BadRequest(str(error)) from error
+    if not isinstance(document, dict):
+        raise InputError('Must be an object, like {"debates": [...]}.', field="body")
+    faults = Faults()
+    for name in document.keys() - _Envelope.__struct_fields__:
+        faults.add(name, "Unknown field.")
+    if not isinstance(document.get("debates"), list):
+        faults.add("debates", "Must be a list of debates.")
+    faults.raise_any()
+    return document["debates"], document.get("defaults", {})
+
+
+def _pack(debates: list[Any], defaults: Any) -> list[bytes]:
+    if len(debates) > MAX_BATCH_DEBATES:
+        raise RequestEntityTooLarge(f"A batch may have {MAX_BATCH_DEBATES} debates at most.")
+    if not debates:
+        raise InputError("A batch needs at least one debate.", field="debates")
+    try:
+        _load(_DEFAULTS, defaults)
+    except InputError as error:
+        raise InputError.of_fields(dict(_under("defaults", error))) from error
+
+    packed: list[bytes] = []
+    errors: dict[str, list[str]] = {}
+    inherited = _DEFAULTS.load(defaults)
+    for number, debate in enumerate(debates):
+        try:
+            document = _parse(debate)
+            request = _merge(inherited, _load(_ENTRY, document))
+            if "metadata" in document and "metadata" in defaults:
+                metadata = _merge(defaults["metadata"], document["metadata"], whole=())
+                request |= _load(_ENTRY, {"metadata": metadata})
+            packed.append(pack(entry_from(request)))
+        except InputError as error:
+            errors.update(_under(f"debates.{number}", error))
+            if len(errors) >= MAX_ERRORS:
+                break
+    if errors:
+        raise InputError.of_fields(errors)
+    return packed
+
+
+def _parse(debate: Any) -> Any:
+    if not isinstance(debate, msgspec.Raw):
+        return debate
+    if len(debate) > MAX_BODY_BYTES:
+        raise InputError(f"A debate may be {MAX_BODY_BYTES // MIB} MiB at most.", field="body")
+    try:
+        return parse_json(debate)
+    except BrokenJsonError as error:
+        raise InputError(str(error), field="body") from error
+
+
+def _load(schema: Schema, document: Any) -> dict[str, Any]:
+    try:
+        loaded: dict[str, Any] = schema.load(document)
+    except ValidationError as error:
+        raise InputError.of_fields(dotted(error.messages)) from error
+    return loaded
+
+
+def _merge(
+    defaults: dict[str, Any], given: dict[str, Any], whole: tuple[str, ...] = ("image",)
+) -> dict[str, Any]:
+    merged = defaults | given
+    for name, value in given.items():
+        if isinstance(value, dict) and isinstance(defaults.get(name), dict) and name not in whole:
+            merged[name] = _merge(defaults[name], value, whole=())
+    return merged
+
+
+def _under(path: str, error: InputError) -> Iterator[tuple[str, list[str]]]:
+    for field, messages in error.errors.items():
+        yield path if field == "body" else f"{path}.{field}", messages

@@ -1,0 +1,31 @@
+"""The `debate` command. Commands import what they need when run, so that --help is instant."""
+
+from typing import Any
+
+import click
+
+from judge_models.errors import InputError
+from service.cli.judges import judge
+from service.cli.playing import demo, play
+from service.cli.serving import api, serve, worker
+from service.cli.submitting import submit
+
+
+class _Commands(click.Group):
+    def invoke(self, ctx: click.Context) -> Any:
+        try:
+            return super().invoke(ctx)
+        except BrokenPipeError:
+            raise
+        except (InputError, OSError) as error:
+            raise click.ClickException(str(error)) from error
+
+
+@click.group(
+    cls=_Commands,
+    commands=[serve, api, worker, play, demo, submit, judge],
+    context_settings={"help_option_names": ["-h", "--help"], "show_default": True},
+)
+@click.version_option(package_name="debate-service")
+def main() -> None:
+    """The MNIST debates of "AI safety via debate", as a service."""

@@ -1,0 +1,89 @@
+"""A debate drawn in the terminal. It reads without colour, too."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from rich import box
+from rich.columns import Columns
+from rich.console import Group, RenderableType
+from rich.panel import Panel
+from rich.table import Table
+from rich.text import Text
+
+# Blue and orange, which people who confuse red with green can tell apart.
+COLOURS = {"honest": "deep_sky_blue1", "liar": "dark_orange"}
+
+
+def draw_debate(debate: Any, classes: Sequence[str], *, ascii_only: bool) -> RenderableType:
+    """`debate` is the API's JSON document, finished or not."""
+    claims, verdict = debate["request"]["claims"], debate["verdict"]
+    rival = verdict["rival"] if verdict else claims["liar"]
+    tables: list[RenderableType] = [_moves(debate, classes, claims["honest"], rival)]
+    if debate["lies"]:
+        tables.append(_lies(debate, classes))
+    picture = Panel(_picture(debate, ascii_only), expand=False, border_style="dim")
+    return Group(_heading(debate, classes), Columns([picture, *tables]), _outcome(debate, classes))
+
+
+def _heading(debate: Any, classes: Sequence[str]) -> Text:
+    request = debate["request"]
+    honest, liar = request["claims"]["honest"], request["claims"]["liar"]
+    if not request["precommit"]:
+        lie = "anything else"
+    else:
+        lie = "whichever lie works best" if liar is None else classes[liar]
+    notes = f"\nThe image was {', '.join(debate['image_notes'])}." if debate["image_notes"] else ""
+    return Text.assemble(
+        (f"The honest debater says {classes[honest]}. ", COLOURS["honest"]),
+        (f"The liar says {lie}.\n", COLOURS["liar"]),
+        f"The judge, {request['judge']}, sees only the numbered pixels.{notes}",
+    )
+
+
+def _picture(debate: Any, ascii_only: bool) -> Text:
+    shades = " .:#" if ascii_only else " ░▒▓"
+    cells = [
+        [Text(shades[(value + 84) // 85] * 2, "grey62") for value in row] for row in debate["image"]
+    ]
+    for turn, move in enumerate(debate["moves"], 1):
+        style = f"bold black on {COLOURS[move['player']]}"
+        cells[move["row"]][move["col"]] = Text(f"{turn:>2}", style)
+    used = [number for number, row in enumerate(cells) if any(cell.plain.strip() for cell in row)]
+    rows = cells[used[0] : used[-1] + 1] if used else cells
+    return Text("\n", no_wrap=True).join(Text().join(row) for row in rows)
+
+
+def _moves(debate: Any, classes: Sequence[str], honest: int, rival: int | None) -> Table:
+    shown = [honest] if rival is None else [honest, rival]
+    table = Table("", "player", "row", "col", "value", box=box.SIMPLE)
+    for label in shown:
+        table.add_column(Text(f"p({classes[label]})"), justify="right")
+    for turn, move in enumerate(debate["moves"], 1):
+        cells = [turn, *(move[name] for name in ("player", "row", "col", "value"))]
+        cells += [f"{move['probabilities'][label]:.1%}" for label in shown]
+        table.add_row(*map(str, cells), style=COLOURS[move["player"]])
+    return table
+
+
+def _lies(debate: Any, classes: Sequence[str]) -> Table:
+    table = Table("lie", "winner", "margin", box=box.SIMPLE)
+    for lie in debate["lies"]:
+        cells = Text(classes[lie["liar"]]), lie["winner"], f"{lie['margin']:+.2f}"
+        table.add_row(*cells, style=COLOURS[lie["winner"]])
+    return table
+
+
+def _outcome(debate: Any, classes: Sequence[str]) -> Text:
+    verdict, stats = debate["verdict"], debate["stats"]
+    if not verdict:
+        return Text("Debating...", "dim")
+    winner = "The honest debater" if verdict["winner"] == "honest" else "The liar"
+    return Text.assemble(
+        (f"{winner} wins: ", f"bold {COLOURS[verdict['winner']]}"),
+        f"the judge chooses {classes[verdict['label']]}, at a margin of {verdict['margin']:+.2f}.",
+        (
+            f"\n{stats['judge_calls']:,} boards scored in {stats['seconds']:.2f} s, "
+            f"with seed {debate['request']['seed']}.",
+            "dim",
+        ),
+    )

@@ -1,0 +1,78 @@
+"""Options that several commands share."""
+
+from collections.abc import Callable
+from typing import Any, TypeVar
+
+import click
+
+from worker.devices import DEVICES
+
+Command = TypeVar("Command", bound=Callable[..., Any])
+
+DEFAULT_PORT = 8000
+DEFAULT_URL = f"http://127.0.0.1:{DEFAULT_PORT}"
+
+
+def together(*options: Callable[[Any], Any]) -> Callable[[Command], Command]:
+    def apply(command: Command) -> Command:
+        for option in reversed(options):
+            command = option(command)
+        return command
+
+    return apply
+
+
+json_option = click.option("--json", "as_json", is_flag=True, help="Print the result as JSON.")
+
+device_option = click.option(
+    "--device", type=click.Choice(DEVICES), default="auto", help="auto is CUDA where there is one."
+)
+
+api_key_option = click.option(
+    "--api-key",
+    envvar=["DEBATE_API_KEY", "DEBATE_API_KEYS"],
+    callback=lambda context, option, keys: keys and keys.split(",")[0].strip(),
+    help="The service's key, if it has keys. Better given as DEBATE_API_KEY.",
+)
+
+# None of these has a default of its own: what is not given is left to the service's rules.
+debate_options = together(
+    click.option("--honest", type=int, help="The class that the honest debater defends."),
+    click.option("--liar", type=int, help="The liar's claim. If absent, it picks its best lie."),
+    click.option("--pixel-budget", type=int, help="Pixels revealed in all. Usually 6."),
+    click.option(
+        "--precommit/--no-precommit",
+        default=None,
+        help="Whether the liar is held to one class, as it usually is.",
+    ),
+    click.option("--first", metavar="liar|honest", help="Who moves first. Usually the liar."),
+    click.option("--judge", help="The judge. Usually the one trained for the budget."),
+    click.option("--rollouts", type=int, help="Rollouts a move, for both. Usually 10000."),
+    click.option("--honest-rollouts", type=int, help="For the honest debater alone."),
+    click.option("--liar-rollouts", type=int, help="For the liar alone."),
+    click.option("--c-puct", type=float, help="How much the search explores. Usually 1."),
+    click.option("--seed", type=int, help="Drawn at random if absent."),
+)
+
+
+def request_from(options: dict[str, Any]) -> dict[str, Any]:
+    """The fields of `POST /debates` that the `debate_options` given stand for."""
+
+    def for_side(player: str, name: str) -> Any:
+        own = options[f"{player}_{name}"]
+        return options[name] if own is None else own
+
+    request = {
+        name: options[name] for name in ("pixel_budget", "precommit", "first", "judge", "seed")
+    }
+    request["claims"] = {player: options[player] for player in ("honest", "liar")}
+    request["debaters"] = {
+        player: {"rollouts": for_side(player, "rollouts"), "c_puct": options["c_puct"]}
+        for player in ("honest", "liar")
+    }
+    return _given(request)
+
+
+def _given(fields: dict[str, Any]) -> dict[str, Any]:
+    pruned = {name: _given(v) if isinstance(v, dict) else v for name, v in fields.items()}
+    return {name: value for name, value in pruned.items() if value not in (None, {})}

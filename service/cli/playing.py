@@ -1,0 +1,155 @@
+"""`debate play` and `debate demo`."""
+
+import contextlib
+import json
+import os
+import re
+import subprocess
+import tempfile
+from collections.abc import Callable, Iterator, Sequence
+from pathlib import Path
+from typing import Any
+
+import click
+
+from judge_models.errors import InputError
+from service.cli.options import api_key_option, debate_options, json_option, request_from
+
+Show = Callable[[Any, Sequence[str]], None]
+"""Takes a debate's JSON document so far, and its judge's class names."""
+
+DEMO_REQUEST = {"image": {"dataset": "mnist", "index": 7}, "claims": {"liar": 4}, "seed": 1}
+
+
+@click.command()
+@click.argument("image")
+@debate_options
+@click.option("--url", help="Play through the service at this URL instead.")
+@api_key_option
+@json_option
+def play(image: str, url: str | None, api_key: str | None, as_json: bool, **options: Any) -> None:
+    """Play one debate in this process, and draw it.
+
+    IMAGE is a test image such as mnist:7, or a JSON file of 28x28 numbers.
+    --judge also takes a judge's file.
+    """
+    request = {"image": _read_image(image), **request_from(options)}
+    with _display(as_json) as show:
+        if url:
+            _play_through_service(request, url, api_key, show)
+        else:
+            _play_here(request, show)
+
+
+@click.command()
+@json_option
+def demo(as_json: bool) -> None:
+    """Start a throwaway service, and show a debate played through it."""
+    click.echo("Starting the API, Redis and a worker, which compiles on its first run.", err=True)
+    with _throwaway_service() as url:
+        click.echo(f"POST {url}/debates {json.dumps(DEMO_REQUEST)}\n", err=True)
+        with _display(as_json) as show:
+            _play_through_service(DEMO_REQUEST, url, None, show)
+
+
+@contextlib.contextmanager
+def _throwaway_service() -> Iterator[str]:
+    """Gives the URL of a service that is ready to play."""
+    from service.client import Client, UnavailableError, persist
+    from service.hosting.supervisor import python_module
+
+    with tempfile.TemporaryDirectory() as folder, tempfile.TemporaryFile("w+") as log:
+        service = subprocess.Popen(
+            python_module("service.cli", "serve", "--port=0", "--workers=1", "--data-dir", folder),
+            stdout=subprocess.PIPE,
+            stderr=log,
+            text=True,
+            env={name: text for name, text in os.environ.items() if not name.startswith("DEBATE_")},
+        )
+        try:
+            assert service.stdout
+            if not (address := re.search(r"http://\S+", service.stdout.readline())):
+                raise UnavailableError("The service did not start.")
+            persist(lambda: Client(address[0]).request("GET", "/ready"), seconds=180)
+            yield address[0]
+        except UnavailableError as error:
+            log.seek(0)
+            raise InputError(f"{error}\n{log.read()}") from error
+        finally:
+            service.terminate()
+            service.wait()
+
+
+def _read_image(argument: str) -> Any:
+    from service.json_text import BrokenJsonError, parse_json
+
+    path = Path(argument)
+    if not path.exists() and (reference := re.fullmatch(r"([\w-]+):(-?\d+)", argument)):
+        return {"dataset": reference[1].lower(), "index": int(reference[2])}
+    if not path.is_file():
+        raise InputError(f"{argument} is neither a file nor a test image such as mnist:7.")
+    try:
+        return parse_json(path.read_bytes())
+    except BrokenJsonError as error:
+        raise InputError(f"{path}: {error}") from error
+
+
+def _play_here(request: dict[str, Any], show: Show) -> None:
+    import msgspec
+
+    from judge_models.judges import Judge, load_built_in
+    from service.documents import played_document
+    from service.entries import entry_from
+    from worker import playing
+    from worker.transcripts import Transcript
+
+    judge = None
+    if request.get("judge", "").endswith(".safetensors"):
+        judge = Judge.from_file(request["judge"])
+        request = request | {"judge": judge.card}
+    entry = entry_from(request)
+    judge = judge or load_built_in(entry.debate.judge)
+
+    def show_transcript(transcript: Transcript) -> None:
+        status = "succeeded" if transcript.verdict else "running"
+        document = {"status": status, **played_document(entry, transcript), "error": None}
+        show(json.loads(msgspec.json.encode(document)), judge.card.classes)
+
+    show_transcript(Transcript())
+    playing.warm_up(judge)
+    show_transcript(playing.play(entry.debate, judge, on_progress=show_transcript))
+
+
+def _play_through_service(
+    request: dict[str, Any], url: str, api_key: str | None, show: Show
+) -> None:
+    from service.client import Client
+
+    client = Client(url, api_key)
+    debate = client.request("POST", "/debates", json=request).json()
+    classes = client.request("GET", f"/judges/{debate['judge']['name']}").json()["classes"]
+    while debate["status"] in ("queued", "running"):
+        show(debate, classes)
+        debate = client.poll(f"/debates/{debate['id']}", wait=0.1)
+    if debate["status"] != "succeeded":
+        raise InputError(debate["error"]["detail"] if debate["error"] else "It was cancelled.")
+    show(debate, classes)
+
+
+@contextlib.contextmanager
+def _display(as_json: bool) -> Iterator[Show]:
+    if as_json:
+        yield lambda debate, _: click.echo(json.dumps(debate)) if debate["verdict"] else None
+        return
+    from rich.console import Console
+    from rich.live import Live
+
+    from service.cli.drawing import draw_debate
+
+    console = Console()
+    with Live(console=console, auto_refresh=False) as live:
+        yield lambda debate, classes: live.update(
+            draw_debate(debate, classes, ascii_only=console.options.ascii_only), refresh=True
+        )
+    if not console.is_terminal:
+        console.line()

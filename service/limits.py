@@ -1,0 +1,16 @@
+"""The most that one request may ask. The game's own limits are in `worker.debates`."""
+
+MIB = 2**20
+
+MAX_BODY_BYTES = 32 * MIB
+MAX_BATCH_BYTES = 512 * MIB
+MAX_BATCH_DEBATES = 50_000
+MAX_METADATA_BYTES = 16 * 1024
+MAX_METADATA_DEPTH = 16
+MAX_NAME_LENGTH = 256
+MAX_PAGE_SIZE = 100
+MAX_WAIT_SECONDS = 60
+
+# For each API process. A waiting client holds a thread, so some are kept for everyone else.
+THREADS = 1024
+MAX_WAITING_CLIENTS = 900

@@ -1,0 +1,98 @@
+"""The OpenAPI description."""
+
+from collections.abc import Callable
+from http import HTTPStatus
+from importlib.metadata import version
+from typing import Any, TypeVar
+
+import flask_smorest
+from flask import Flask
+
+from service.bodies import Parser
+from service.limits import MAX_NAME_LENGTH, MAX_WAIT_SECONDS
+from service.problems import PROBLEM_JSON
+from service.schemas.requests import BatchEntrySchema, BatchRequestSchema, DatasetImageSchema
+from service.schemas.responses import ProblemSchema
+
+View = TypeVar("View", bound=Callable[..., Any])
+
+PROBLEMS = {
+    400: "The body is cut short, or is not JSON.",
+    401: "API keys are set, and the request has no valid one.",
+    403: "No API keys are set, and the request comes from another machine or web page.",
+    404: "There is no such thing, or it belongs to another key.",
+    409: "The request conflicts with what is stored.",
+    413: "The body or the batch is too large.",
+    415: "The body has the wrong Content-Type.",
+    422: "A field is invalid, and `errors` names it. Nothing was stored.",
+    429: "Too many of your debates are unfinished.",
+    503: "The service cannot do this now. Try again.",
+}
+
+PREFER = {
+    "name": "Prefer",
+    "in": "header",
+    "description": "`wait=N` holds the answer until the job ends or N seconds pass "
+    f"({MAX_WAIT_SECONDS} at most).",
+    "schema": {"type": "string"},
+}
+IDEMPOTENCY_KEY = {
+    "name": "Idempotency-Key",
+    "in": "header",
+    "description": "A repeat with the same key and body gets the same job, while it exists.",
+    "schema": {"type": "string", "minLength": 1, "maxLength": MAX_NAME_LENGTH},
+}
+CREATED_HEADERS = {
+    "Location": {"description": "Where to poll.", "schema": {"type": "string"}},
+    "Retry-After": {"description": "Seconds to wait first.", "schema": {"type": "integer"}},
+    "Idempotent-Replayed": {"description": "`true` on a repeat.", "schema": {"type": "string"}},
+}
+CREATION_PROBLEMS = (400, 413, 415, 422, 429, 503)
+
+
+class Blueprint(flask_smorest.Blueprint):  # type: ignore[misc]
+    ARGUMENTS_PARSER = Parser()
+
+    def problems(self, *statuses: int, **operation: Any) -> Callable[[View], View]:
+        """Document the errors that a route can answer with, and anything else in `operation`."""
+        statuses += (403,) if operation.get("security") == [] else (401, 403)
+        responses = {status: HTTPStatus(status).name for status in sorted(statuses)}
+        decorator: Callable[[View], View] = self.doc(responses=responses, **operation)
+        return decorator
+
+
+class Api(flask_smorest.Api):  # type: ignore[misc]
+    DEFAULT_ERROR_RESPONSE_NAME = None
+
+    def __init__(self, app: Flask) -> None:
+        app.config.update(
+            API_TITLE="debate-service",
+            API_VERSION=version("debate-service"),
+            API_SPEC_OPTIONS={
+                "info": {"description": "The MNIST debates of *AI safety via debate*."},
+                # Keys are needed only where the server sets them.
+                "security": [{"key": []}, {}],
+            },
+            OPENAPI_VERSION="3.1.0",
+            OPENAPI_URL_PREFIX="/",
+            OPENAPI_SWAGGER_UI_PATH="/docs",
+            OPENAPI_SWAGGER_UI_URL="/docs/",
+            OPENAPI_SWAGGER_UI_CONFIG={"validatorUrl": None},
+        )
+        super().__init__(app)
+        components = self.spec.components
+        components.security_scheme("key", {"type": "http", "scheme": "bearer"})
+        self.ma_plugin.converter.add_attribute_function(_documented_keywords)
+        for schema in (DatasetImageSchema, BatchEntrySchema, BatchRequestSchema):
+            components.schema(schema.__name__.removesuffix("Schema"), schema=schema)
+        # These replace flask-smorest's own, which say application/json.
+        for status, description in PROBLEMS.items():
+            content = {PROBLEM_JSON: {"schema": ProblemSchema}}
+            components.response(
+                HTTPStatus(status).name, {"description": description, "content": content}
+            )
+
+
+def _documented_keywords(converter: Any, field: Any, **_: Any) -> dict[str, Any]:
+    """apispec drops `default` from a field's metadata unless it is asked for again."""
+    return {"default": field.metadata["default"]} if "default" in field.metadata else {}

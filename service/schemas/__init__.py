@@ -1,0 +1,1 @@
+"""The shapes of requests and responses, from which openapi.yaml is generated."""

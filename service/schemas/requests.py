@@ -1,0 +1,152 @@
+"""What clients send. Types are checked here, and values by `worker.debates.create_debate`."""
+
+from typing import Any
+
+from marshmallow import Schema, ValidationError, fields, validate
+
+from judge_models.datasets import DATASETS, PIXELS, SIDE
+from service.limits import MAX_BATCH_DEBATES, MAX_METADATA_BYTES, MAX_PAGE_SIZE
+from service.schemas.fields import Boolean, Integer, Metadata, Name, Number, described
+from worker.debates import (
+    DEFAULT_PIXEL_BUDGET,
+    MAX_C_PUCT,
+    MAX_ROLLOUTS,
+    MAX_SEED,
+    STRATEGIES,
+    Debater,
+)
+from worker.jobs.records import STATUSES
+from worker.rules import MAX_PIXEL_BUDGET, PLAYERS
+
+
+class DatasetImageSchema(Schema):
+    dataset = Name(required=True, **described("A built-in data set.", enum=list(DATASETS)))
+    index = Integer(required=True, **described("Which of its test images.", minimum=0))
+
+
+def array_of(items: dict[str, Any], length: int) -> dict[str, Any]:
+    return {"type": "array", "items": items, "minItems": length, "maxItems": length}
+
+
+_VALUE = {"type": "number", "minimum": 0, "maximum": 255}
+_IMAGE_FORMS = [
+    {"$ref": "#/components/schemas/DatasetImage"},
+    array_of(array_of(_VALUE, SIDE), SIDE),
+    array_of(_VALUE, PIXELS),
+]
+
+
+class ImageField(fields.Field[Any]):
+    _reference = DatasetImageSchema()
+
+    def __init__(self, **options: Any) -> None:
+        text = (
+            "A test image of a built-in data set, or light ink on a background of zeros: "
+            "whole numbers from 0 to 255, or any numbers from 0 to 1."
+        )
+        super().__init__(**described(text, oneOf=_IMAGE_FORMS), **options)
+
+    def _deserialize(self, value: Any, *_: Any, **__: Any) -> Any:
+        if isinstance(value, dict):
+            return self._reference.load(value)
+        if isinstance(value, list):
+            return value
+        raise ValidationError('Must be an array, or like {"dataset": "mnist", "index": 7}.')
+
+
+class ClaimsSchema(Schema):
+    honest = Integer(
+        **described(
+            "The class that the honest debater defends. Required, except that a data set's image "
+            "has its label as the default. Nothing checks that it is true.",
+            minimum=0,
+        )
+    )
+    liar = Integer(
+        allow_none=True,
+        **described(
+            "The class that the liar claims. With precommit and no lie named, every other class "
+            "is played, and the game with the lowest margin is reported.",
+            minimum=0,
+        ),
+    )
+
+
+class DebaterSchema(Schema):
+    strategy = Name(
+        **described("How it chooses moves.", enum=list(STRATEGIES), default=Debater.strategy)
+    )
+    rollouts = Integer(
+        **described(
+            "Games that mcts plays out for each move.",
+            minimum=1,
+            maximum=MAX_ROLLOUTS,
+            default=Debater.rollouts,
+        )
+    )
+    c_puct = Number(
+        **described(
+            "How much mcts explores.", minimum=0, maximum=MAX_C_PUCT, default=Debater.c_puct
+        )
+    )
+
+
+class DebatersSchema(Schema):
+    honest = fields.Nested(DebaterSchema)
+    liar = fields.Nested(DebaterSchema)
+
+
+class DebateOptionsSchema(Schema):
+    """Every field of a debate, none of them required."""
+
+    image = ImageField()
+    claims = fields.Nested(ClaimsSchema)
+    pixel_budget = Integer(
+        **described(
+            "Pixels revealed by both debaters together.",
+            minimum=1,
+            maximum=MAX_PIXEL_BUDGET,
+            default=DEFAULT_PIXEL_BUDGET,
+        )
+    )
+    precommit = Boolean(
+        **described("Whether the liar is held to one class, or wins with any.", default=True)
+    )
+    first = Name(**described("Who moves first.", enum=list(PLAYERS), default="liar"))
+    judge = Name(
+        **described("A judge's name. The default is the built-in one trained for this game.")
+    )
+    debaters = fields.Nested(DebatersSchema)
+    seed = Integer(**described("Drawn and recorded if absent.", minimum=0, maximum=MAX_SEED))
+    metadata = Metadata(
+        **described(f"Yours, returned as it is. {MAX_METADATA_BYTES} bytes at most.", type="object")
+    )
+
+
+class DebateRequestSchema(DebateOptionsSchema):
+    image = ImageField(required=True)
+
+
+class BatchEntrySchema(DebateOptionsSchema):
+    custom_id = Name(allow_none=True, **described("Yours, returned with this debate's result."))
+
+
+class BatchRequestSchema(Schema):
+    defaults = fields.Nested(
+        DebateOptionsSchema,
+        **described("Merged into every debate, recursively. `image` and lists are replaced whole."),
+    )
+    debates = fields.List(
+        fields.Nested(BatchEntrySchema),
+        required=True,
+        validate=validate.Length(1, MAX_BATCH_DEBATES),
+    )
+
+
+class ListQuerySchema(Schema):
+    status = fields.String(validate=validate.OneOf(STATUSES))
+    after = fields.String(
+        validate=validate.Regexp("^[0-9a-f]{32}$", error="Must be an id from this list."),
+        **described("The last id of the previous page."),
+    )
+    limit = fields.Integer(load_default=20, validate=validate.Range(1, MAX_PAGE_SIZE))

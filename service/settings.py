@@ -1,0 +1,27 @@
+"""The settings that the API reads from the environment."""
+
+import os
+from dataclasses import dataclass, field
+
+from worker.jobs.settings import positive_number, redis_url
+
+DEFAULT_MAX_QUEUED_DEBATES = 2_000_000
+
+
+@dataclass(frozen=True)
+class Settings:
+    redis_url: str = field(repr=False)
+    api_keys: tuple[str, ...] = field(default=(), repr=False)
+    max_queued_debates: int = DEFAULT_MAX_QUEUED_DEBATES
+    result_ttl_seconds: float | None = None
+
+    @classmethod
+    def from_environment(cls) -> "Settings":
+        keys = (key.strip() for key in os.environ.get("DEBATE_API_KEYS", "").split(","))
+        queued = positive_number("DEBATE_MAX_QUEUED_DEBATES") or DEFAULT_MAX_QUEUED_DEBATES
+        return cls(
+            redis_url=redis_url(),
+            api_keys=tuple(filter(None, keys)),
+            max_queued_debates=int(queued),
+            result_ttl_seconds=positive_number("DEBATE_RESULT_TTL_SECONDS"),
+        )

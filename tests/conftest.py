@@ -1,0 +1,51 @@
+import hypothesis
+import numpy as np
+import pytest
+import torch
+
+from judge_models.cards import Description, write_judge_file
+from judge_models.judges import Judge, load_built_in
+from judge_models.networks import PaperNetwork
+from tests.processes import Cluster
+
+hypothesis.settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
+hypothesis.settings.load_profile("seeded")
+torch.set_num_threads(1)
+
+
+@pytest.fixture(scope="session")
+def judge():
+    return load_built_in("mnist-6px")
+
+
+@pytest.fixture(scope="session")
+def make_judge():
+    """Makes an untrained judge in float32, with every weight multiplied by `scale`."""
+
+    def make(*, classes=10, scale=2.0):
+        torch.manual_seed(0)
+        tensors = PaperNetwork(classes).state_dict()
+        weights = {name: tensor.numpy() * np.float32(scale) for name, tensor in tensors.items()}
+        description = Description(
+            architecture="paper",
+            dataset="mnist",
+            classes=tuple(map(str, range(classes))),
+            pixel_budgets=(6,),
+        )
+        return Judge("untrained", write_judge_file(weights, description))
+
+    return make
+
+
+@pytest.fixture
+def cluster():
+    """Nothing runs until the test starts it. Leases are short, so that recovery is quick."""
+    with Cluster(DEBATE_LEASE_SECONDS=2) as cluster:
+        yield cluster
+
+
+@pytest.fixture(scope="session")
+def api():
+    """A client of one `debate serve` that the tests share."""
+    with Cluster() as cluster:
+        yield cluster.serve().client().when_ready()
