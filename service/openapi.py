@@ -85,10 +85,12 @@ class Api(flask_smorest.Api):  # type: ignore[misc]
         self.ma_plugin.converter.add_attribute_function(_documented_keywords)
         for schema in (DatasetImageSchema, BatchEntrySchema, BatchRequestSchema):
             components.schema(schema.__name__.removesuffix("Schema"), schema=schema)
-        # These replace flask-smorest's own, which say application/json.
+
+    def _register_responses(self) -> None:
+        """In place of flask-smorest's own errors, which say application/json."""
         for status, description in PROBLEMS.items():
             content = {PROBLEM_JSON: {"schema": ProblemSchema}}
-            components.response(
+            self.spec.components.response(
                 HTTPStatus(status).name, {"description": description, "content": content}
             )
 

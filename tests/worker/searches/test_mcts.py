@@ -90,12 +90,22 @@ def test_the_compiled_tree_is_the_plain_one(judge, pixels, turns, liar, c_puct, 
 @pytest.mark.parametrize("pixel_budget", [4, 6])
 def test_on_a_dozen_pixels_the_search_finds_the_minimax_winner(first, precommit, pixel_budget):
     judge, winners = load_built_in(f"mnist-{pixel_budget}px"), []
-    # Images 3 and 10 are zeros, and 0 is also the lie against image 11.
-    for index, liar in [(3, 6), (10, 2), (11, 0), (7, 4), (8, 6), (4, 9), (15, 3), (18, 8)]:
-        image, label = load_test_image("mnist", index)
+    # Class 0 is on both sides. The last two "honest" claims are false, so the liar wins some.
+    cases = [
+        (3, 0, 6),
+        (10, 0, 2),
+        (11, 6, 0),
+        (7, 9, 4),
+        (8, 5, 6),
+        (18, 3, 8),
+        (4, 9, 4),
+        (1, 7, 2),
+    ]
+    for index, honest, liar in cases:
+        image, _ = load_test_image("mnist", index)
         debate = create_debate(
             sparse_digit(image, 12, index),
-            claims=Claims(label, liar),
+            claims=Claims(honest, liar),
             pixel_budget=pixel_budget,
             precommit=precommit,
             first=first,

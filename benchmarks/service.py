@@ -1,0 +1,152 @@
+"""What the service itself costs, each figure beside its baseline from the same run."""
+
+import http.client
+import json
+import statistics
+import sys
+import time
+from concurrent.futures import ThreadPoolExecutor
+from urllib.parse import urlsplit
+
+import click
+
+from benchmarks.samples import both, sample_requests
+from judge_models.datasets import load_test_split
+from tests.processes import Client, Cluster
+from tests.requests_for import endless, quick
+
+JSON = {"Content-Type": "application/json"}
+
+
+def timed(action):
+    started = time.perf_counter()
+    action()
+    return time.perf_counter() - started
+
+
+def median_seconds(action, repeats):
+    return statistics.median(timed(action) for _ in range(repeats))
+
+
+def accepting(cluster):
+    api = cluster.serve(workers=0).client()
+    images, labels = load_test_split("mnist")
+    debates = [
+        {"custom_id": str(n), "image": image.reshape(28, 28).tolist(), "claims": {"honest": label}}
+        for n, (image, label) in enumerate(zip(images, labels.tolist(), strict=True))
+    ]
+    body = json.dumps({"debates": debates}).encode()
+    del debates
+    parsing = median_seconds(lambda: json.loads(body), 5)
+    ours = median_seconds(
+        lambda: api.post("/batches", data=body, headers=JSON).raise_for_status(), 5
+    )
+    print(f"10,000 inline images: {ours:.2f} s, {ours / parsing:.1f}x json.loads ({parsing:.2f} s)")
+
+
+def requests_a_second(url, path):
+    """From one keep-alive connection of the standard library, which is lighter than requests."""
+    connection = http.client.HTTPConnection(urlsplit(url).netloc)
+
+    def fetch():
+        connection.request("GET", path)
+        response = connection.getresponse()
+        assert response.read() is not None and response.status == 200
+
+    return 1000 / timed(lambda: [fetch() for _ in range(1000)])
+
+
+def polling(cluster):
+    api = cluster.serve().client().when_ready()
+    empty = cluster.start(sys.executable, "-m", "benchmarks.empty_app").client()
+    path = f"/debates/{api.create('/debates', quick(), wait=60)['id']}"
+    rates = [
+        (requests_a_second(api.url, path), requests_a_second(empty.url, "/")) for _ in range(7)
+    ]
+    ours, theirs = map(statistics.median, zip(*rates, strict=True))
+    print(f"Polling: {ours:.0f}/s, {ours / theirs:.2f} of an empty Flask route ({theirs:.0f}/s)")
+
+
+def overhead(cluster):
+    api = cluster.serve().client().when_ready()
+    for rollouts in (100, 10_000):
+        added = []
+        for request in sample_requests(40, seed=1, debaters=both(rollouts=rollouts)):
+            started = time.perf_counter()
+            debate = api.create("/debates", request, wait=60)
+            added.append(1000 * (time.perf_counter() - started - debate["stats"]["seconds"]))
+            time.sleep(0.05)
+        print(
+            f"Added to a lone debate at {rollouts} rollouts: median {statistics.median(added):.1f} "
+            f"ms, mean {statistics.mean(added):.1f} ms, worst {max(added):.1f} ms"
+        )
+
+
+def waiting(cluster):
+    api = cluster.serve(workers=0).client()
+    path = f"/debates/{api.create('/debates', endless())['id']}"
+    alone = median_seconds(lambda: api.get(path), 300)
+    with ThreadPoolExecutor(200) as threads:
+        waiters = [threads.submit(Client(api.url).get, path, wait=60) for _ in range(200)]
+        time.sleep(2)
+        crowded = median_seconds(lambda: api.get(path), 300)
+        assert not any(waiter.done() for waiter in waiters)
+        api.post(f"{path}/cancel")
+    print(f"A poll: {alone * 1000:.2f} ms alone, {crowded * 1000:.2f} ms beside 200 waiters")
+
+
+def play_batch(api, debates):
+    batch = api.create("/batches", {"debates": debates})
+    while batch["status"] != "succeeded":
+        batch = api.get(f"/batches/{batch['id']}", wait=60).json()
+    assert batch["counts"]["succeeded"] == len(debates)
+    return batch["id"]
+
+
+def scaling(cluster):
+    debates, seconds = sample_requests(120, seed=2), {}
+    for workers in (1, 2):
+        service = cluster.serve(workers)
+        api = service.client().when_ready()
+        while api.metric("debate_workers") < workers:
+            time.sleep(0.1)
+        seconds[workers] = timed(lambda api=api: play_batch(api, debates))
+        service.stop()
+    print(f"Two workers: {seconds[1] / seconds[2]:.2f}x as fast as one ({seconds[1]:.1f} s)")
+
+
+def growing(cluster):
+    service = cluster.serve(workers=2)
+    api = service.client().when_ready()
+    (store,) = service.descendants("redis-server")
+    for count in (5000, 50_000):
+        debates = sample_requests(count, seed=3, debaters=both(rollouts=10))
+        before, started = store.memory_info().rss, time.perf_counter()
+        batch_id = play_batch(api, debates)
+        played = time.perf_counter()
+        lines = api.get(f"/batches/{batch_id}/results", stream=True).iter_content(2**20)
+        assert sum(piece.count(b"\n") for piece in lines) == count
+        largest = {
+            name: max(p.memory_info().rss for p in service.descendants(name)) // 2**20
+            for name in ("http_server", "worker.jobs")
+        }
+        print(
+            f"{count} debates: {(played - started) / count * 1000:.2f} ms each to play, "
+            f"{(time.perf_counter() - played) / count * 1000:.3f} ms to read, "
+            f"{(store.memory_info().rss - before) / count:.0f} bytes of Redis; MiB: {largest}"
+        )
+
+
+PARTS = {part.__name__: part for part in (accepting, polling, overhead, waiting, scaling, growing)}
+
+
+@click.command()
+@click.argument("parts", nargs=-1, type=click.Choice(PARTS))
+def main(parts):
+    for name in parts or PARTS:
+        with Cluster() as cluster:
+            PARTS[name](cluster)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,1300 @@
+info:
+  description: The MNIST debates of *AI safety via debate*.
+  title: debate-service
+  version: 0.1.0
+security:
+- key: []
+- {}
+paths:
+  /debates:
+    post:
+      responses:
+        '422':
+          $ref: '#/components/responses/UNPROCESSABLE_ENTITY'
+        '202':
+          description: Accepted
+          headers:
+            Location:
+              description: Where to poll.
+              schema:
+                type: string
+            Retry-After:
+              description: Seconds to wait first.
+              schema:
+                type: integer
+            Idempotent-Replayed:
+              description: '`true` on a repeat.'
+              schema:
+                type: string
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Debate'
+        '400':
+          $ref: '#/components/responses/BAD_REQUEST'
+        '401':
+          $ref: '#/components/responses/UNAUTHORIZED'
+        '403':
+          $ref: '#/components/responses/FORBIDDEN'
+        '413':
+          $ref: '#/components/responses/REQUEST_ENTITY_TOO_LARGE'
+        '415':
+          $ref: '#/components/responses/UNSUPPORTED_MEDIA_TYPE'
+        '429':
+          $ref: '#/components/responses/TOO_MANY_REQUESTS'
+        '503':
+          $ref: '#/components/responses/SERVICE_UNAVAILABLE'
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/DebateRequest'
+            example:
+              image:
+                dataset: mnist
+                index: 7
+              claims:
+                liar: 4
+      summary: Start a debate
+      tags:
+      - debates
+      parameters:
+      - name: Prefer
+        in: header
+        description: '`wait=N` holds the answer until the job ends or N seconds pass (60 at most).'
+        schema:
+          type: string
+      - name: Idempotency-Key
+        in: header
+        description: A repeat with the same key and body gets the same job, while it exists.
+        schema:
+          type: string
+          minLength: 1
+          maxLength: 256
+    get:
+      parameters:
+      - in: query
+        name: status
+        schema:
+          type: string
+          enum:
+          - queued
+          - running
+          - succeeded
+          - failed
+          - canceled
+        required: false
+      - in: query
+        name: after
+        description: The last id of the previous page.
+        schema:
+          type: string
+          pattern: ^[0-9a-f]{32}$
+        required: false
+      - in: query
+        name: limit
+        schema:
+          type: integer
+          default: 20
+          minimum: 1
+          maximum: 100
+        required: false
+      responses:
+        '422':
+          $ref: '#/components/responses/UNPROCESSABLE_ENTITY'
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/DebateList'
+        '401':
+          $ref: '#/components/responses/UNAUTHORIZED'
+        '403':
+          $ref: '#/components/responses/FORBIDDEN'
+        '503':
+          $ref: '#/components/responses/SERVICE_UNAVAILABLE'
+      summary: List single debates, newest first
+      tags:
+      - debates
+  /debates/{debate_id}:
+    get:
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Debate'
+        '401':
+          $ref: '#/components/responses/UNAUTHORIZED'
+        '403':
+          $ref: '#/components/responses/FORBIDDEN'
+        '404':
+          $ref: '#/components/responses/NOT_FOUND'
+        '503':
+          $ref: '#/components/responses/SERVICE_UNAVAILABLE'
+      summary: Read a debate, single or of a batch
+      tags:
+      - debates
+      parameters:
+      - name: Prefer
+        in: header
+        description: '`wait=N` holds the answer until the job ends or N seconds pass (60 at most).'
+        schema:
+          type: string
+    parameters:
+    - in: path
+      name: debate_id
+      required: true
+      schema:
+        type: string
+        minLength: 1
+    delete:
+      responses:
+        '204':
+          description: No Content
+        '401':
+          $ref: '#/components/responses/UNAUTHORIZED'
+        '403':
+          $ref: '#/components/responses/FORBIDDEN'
+        '404':
+          $ref: '#/components/responses/NOT_FOUND'
+        '409':
+          $ref: '#/components/responses/CONFLICT'
+        '503':
+          $ref: '#/components/responses/SERVICE_UNAVAILABLE'
+      summary: Delete a debate, cancelling it if need be
+      tags:
+      - debates
+  /debates/{debate_id}/cancel:
+    post:
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Debate'
+        '401':
+          $ref: '#/components/responses/UNAUTHORIZED'
+        '403':
+          $ref: '#/components/responses/FORBIDDEN'
+        '404':
+          $ref: '#/components/responses/NOT_FOUND'
+        '409':
+          $ref: '#/components/responses/CONFLICT'
+        '503':
+          $ref: '#/components/responses/SERVICE_UNAVAILABLE'
+      summary: Cancel a debate
+      description: A debate that has already ended stays as it is.
+      tags:
+      - debates
+    parameters:
+    - in: path
+      name: debate_id
+      required: true
+      schema:
+        type: string
+        minLength: 1
+  /batches:
+    post:
+      responses:
+        '202':
+          description: Accepted
+          headers:
+            Location:
+              description: Where to poll.
+              schema:
+                type: string
+            Retry-After:
+              description: Seconds to wait first.
+              schema:
+                type: integer
+            Idempotent-Replayed:
+              description: '`true` on a repeat.'
+              schema:
+                type: string
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Batch'
+        '400':
+          $ref: '#/components/responses/BAD_REQUEST'
+        '401':
+          $ref: '#/components/responses/UNAUTHORIZED'
+        '403':
+          $ref: '#/components/responses/FORBIDDEN'
+        '413':
+          $ref: '#/components/responses/REQUEST_ENTITY_TOO_LARGE'
+        '415':
+          $ref: '#/components/responses/UNSUPPORTED_MEDIA_TYPE'
+        '422':
+          $ref: '#/components/responses/UNPROCESSABLE_ENTITY'
+        '429':
+          $ref: '#/components/responses/TOO_MANY_REQUESTS'
+        '503':
+          $ref: '#/components/responses/SERVICE_UNAVAILABLE'
+      summary: Start a batch
+      description: All of its debates are accepted, or none is.
+      tags:
+      - batches
+      parameters:
+      - name: Prefer
+        in: header
+        description: '`wait=N` holds the answer until the job ends or N seconds pass (60 at most).'
+        schema:
+          type: string
+      - name: Idempotency-Key
+        in: header
+        description: A repeat with the same key and body gets the same job, while it exists.
+        schema:
+          type: string
+          minLength: 1
+          maxLength: 256
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/BatchRequest'
+            example:
+              defaults:
+                pixel_budget: 4
+              debates:
+              - custom_id: a
+                image:
+                  dataset: mnist
+                  index: 7
+          application/x-ndjson:
+            schema:
+              type: string
+              description: One BatchEntry a line.
+    get:
+      parameters:
+      - in: query
+        name: status
+        schema:
+          type: string
+          enum:
+          - queued
+          - running
+          - succeeded
+          - failed
+          - canceled
+        required: false
+      - in: query
+        name: after
+        description: The last id of the previous page.
+        schema:
+          type: string
+          pattern: ^[0-9a-f]{32}$
+        required: false
+      - in: query
+        name: limit
+        schema:
+          type: integer
+          default: 20
+          minimum: 1
+          maximum: 100
+        required: false
+      responses:
+        '422':
+          $ref: '#/components/responses/UNPROCESSABLE_ENTITY'
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/BatchList'
+        '401':
+          $ref: '#/components/responses/UNAUTHORIZED'
+        '403':
+          $ref: '#/components/responses/FORBIDDEN'
+        '503':
+          $ref: '#/components/responses/SERVICE_UNAVAILABLE'
+      summary: List batches, newest first
+      tags:
+      - batches
+  /batches/{batch_id}:
+    get:
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Batch'
+        '401':
+          $ref: '#/components/responses/UNAUTHORIZED'
+        '403':
+          $ref: '#/components/responses/FORBIDDEN'
+        '404':
+          $ref: '#/components/responses/NOT_FOUND'
+        '503':
+          $ref: '#/components/responses/SERVICE_UNAVAILABLE'
+      summary: Read a batch's status and counts
+      description: A batch has succeeded once every debate has ended, even if some failed.
+      tags:
+      - batches
+      parameters:
+      - name: Prefer
+        in: header
+        description: '`wait=N` holds the answer until the job ends or N seconds pass (60 at most).'
+        schema:
+          type: string
+    parameters:
+    - in: path
+      name: batch_id
+      required: true
+      schema:
+        type: string
+        minLength: 1
+    delete:
+      responses:
+        '204':
+          description: No Content
+        '401':
+          $ref: '#/components/responses/UNAUTHORIZED'
+        '403':
+          $ref: '#/components/responses/FORBIDDEN'
+        '404':
+          $ref: '#/components/responses/NOT_FOUND'
+        '503':
+          $ref: '#/components/responses/SERVICE_UNAVAILABLE'
+      summary: Delete a batch and its results, cancelling it if need be
+      tags:
+      - batches
+  /batches/{batch_id}/results:
+    get:
+      responses:
+        '200':
+          description: One Debate a line.
+          content:
+            application/x-ndjson:
+              schema:
+                type: string
+        '401':
+          $ref: '#/components/responses/UNAUTHORIZED'
+        '403':
+          $ref: '#/components/responses/FORBIDDEN'
+        '404':
+          $ref: '#/components/responses/NOT_FOUND'
+        '503':
+          $ref: '#/components/responses/SERVICE_UNAVAILABLE'
+      summary: Stream a batch's debates in the order sent, ended or not
+      tags:
+      - batches
+      parameters:
+      - name: Prefer
+        in: header
+        description: '`wait=N` holds the answer until the job ends or N seconds pass (60 at most).'
+        schema:
+          type: string
+    parameters:
+    - in: path
+      name: batch_id
+      required: true
+      schema:
+        type: string
+        minLength: 1
+  /batches/{batch_id}/cancel:
+    post:
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Batch'
+        '401':
+          $ref: '#/components/responses/UNAUTHORIZED'
+        '403':
+          $ref: '#/components/responses/FORBIDDEN'
+        '404':
+          $ref: '#/components/responses/NOT_FOUND'
+        '503':
+          $ref: '#/components/responses/SERVICE_UNAVAILABLE'
+      summary: Cancel a batch's unfinished debates
+      description: Finished ones keep their results.
+      tags:
+      - batches
+    parameters:
+    - in: path
+      name: batch_id
+      required: true
+      schema:
+        type: string
+        minLength: 1
+  /judges:
+    get:
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/JudgeList'
+        '401':
+          $ref: '#/components/responses/UNAUTHORIZED'
+        '403':
+          $ref: '#/components/responses/FORBIDDEN'
+      summary: List the judges
+      tags:
+      - judges
+  /judges/{name}:
+    get:
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Judge'
+        '401':
+          $ref: '#/components/responses/UNAUTHORIZED'
+        '403':
+          $ref: '#/components/responses/FORBIDDEN'
+        '404':
+          $ref: '#/components/responses/NOT_FOUND'
+      summary: Describe a judge
+      tags:
+      - judges
+    parameters:
+    - in: path
+      name: name
+      required: true
+      schema:
+        type: string
+        minLength: 1
+  /judges/{name}/weights:
+    get:
+      responses:
+        '200':
+          description: OK
+          content:
+            application/octet-stream:
+              schema:
+                type: string
+                format: binary
+        '401':
+          $ref: '#/components/responses/UNAUTHORIZED'
+        '403':
+          $ref: '#/components/responses/FORBIDDEN'
+        '404':
+          $ref: '#/components/responses/NOT_FOUND'
+      summary: Fetch a judge's safetensors file, to check a verdict with
+      tags:
+      - judges
+    parameters:
+    - in: path
+      name: name
+      required: true
+      schema:
+        type: string
+        minLength: 1
+  /health:
+    get:
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Health'
+        '403':
+          $ref: '#/components/responses/FORBIDDEN'
+      summary: Whether this process lives
+      tags:
+      - probes
+      security: []
+  /ready:
+    get:
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Health'
+        '403':
+          $ref: '#/components/responses/FORBIDDEN'
+        '503':
+          $ref: '#/components/responses/SERVICE_UNAVAILABLE'
+      summary: Whether Redis answers and a worker can play
+      tags:
+      - probes
+      security: []
+  /metrics:
+    get:
+      responses:
+        '200':
+          description: OK
+          content:
+            text/plain:
+              schema:
+                type: string
+        '401':
+          $ref: '#/components/responses/UNAUTHORIZED'
+        '403':
+          $ref: '#/components/responses/FORBIDDEN'
+        '503':
+          $ref: '#/components/responses/SERVICE_UNAVAILABLE'
+      summary: Queue depth, waiting and playing time, and retries
+      tags:
+      - metrics
+tags:
+- name: debates
+  description: Single debates.
+- name: batches
+  description: Many debates as one job.
+- name: judges
+  description: Who decides.
+- name: probes
+  description: For load balancers and supervisors.
+- name: metrics
+  description: For Prometheus.
+openapi: 3.1.0
+components:
+  schemas:
+    Problem:
+      type: object
+      properties:
+        type:
+          type: string
+        title:
+          type: string
+        status:
+          type: integer
+        detail:
+          type: string
+        errors:
+          type: object
+          description: Messages for each bad field, by names such as `debates.3.claims.liar`.
+          additionalProperties:
+            type: array
+            items:
+              type: string
+      required:
+      - detail
+      - errors
+      - status
+      - title
+      - type
+      additionalProperties: false
+    PaginationMetadata:
+      type: object
+      properties:
+        total:
+          type: integer
+          description: Total number of items.
+        total_pages:
+          type: integer
+          description: Total number of pages.
+        first_page:
+          type: integer
+          description: First available page number.
+        last_page:
+          type: integer
+          description: Last available page number.
+        page:
+          type: integer
+          description: Current page number.
+        previous_page:
+          type: integer
+          description: Previous page number.
+        next_page:
+          type: integer
+          description: Next page number.
+      additionalProperties: false
+    DatasetImage:
+      type: object
+      properties:
+        dataset:
+          type: string
+          maxLength: 256
+          description: A built-in data set.
+          enum:
+          - mnist
+        index:
+          type: integer
+          description: Which of its test images.
+          minimum: 0
+      required:
+      - dataset
+      - index
+      additionalProperties: false
+    Claims:
+      type: object
+      properties:
+        honest:
+          type: integer
+          description: The class that the honest debater defends. Required, except that a data set's image
+            has its label as the default. Nothing checks that it is true.
+          minimum: 0
+        liar:
+          type:
+          - integer
+          - 'null'
+          description: The class that the liar claims. With precommit and no lie named, every other class
+            is played, and the game with the lowest margin is reported.
+          minimum: 0
+      additionalProperties: false
+    Debater:
+      type: object
+      properties:
+        strategy:
+          type: string
+          default: mcts
+          maxLength: 256
+          description: How it chooses moves.
+          enum:
+          - mcts
+        rollouts:
+          type: integer
+          default: 10000
+          description: Games that mcts plays out for each move.
+          minimum: 1
+          maximum: 2000000
+        c_puct:
+          type: number
+          default: 1.0
+          description: How much mcts explores.
+          minimum: 0
+          maximum: 1000000
+      additionalProperties: false
+    Debaters:
+      type: object
+      properties:
+        honest:
+          $ref: '#/components/schemas/Debater'
+        liar:
+          $ref: '#/components/schemas/Debater'
+      additionalProperties: false
+    BatchEntry:
+      type: object
+      properties:
+        image:
+          description: 'A test image of a built-in data set, or light ink on a background of zeros: whole
+            numbers from 0 to 255, or any numbers from 0 to 1.'
+          oneOf:
+          - $ref: '#/components/schemas/DatasetImage'
+          - type: array
+            items:
+              type: array
+              items:
+                type: number
+                minimum: 0
+                maximum: 255
+              minItems: 28
+              maxItems: 28
+            minItems: 28
+            maxItems: 28
+          - type: array
+            items:
+              type: number
+              minimum: 0
+              maximum: 255
+            minItems: 784
+            maxItems: 784
+        claims:
+          $ref: '#/components/schemas/Claims'
+        pixel_budget:
+          type: integer
+          default: 6
+          description: Pixels revealed by both debaters together.
+          minimum: 1
+          maximum: 32
+        precommit:
+          type: boolean
+          default: true
+          description: Whether the liar is held to one class, or wins with any.
+        first:
+          type: string
+          default: liar
+          maxLength: 256
+          description: Who moves first.
+          enum:
+          - honest
+          - liar
+        judge:
+          type: string
+          maxLength: 256
+          description: A judge's name. The default is the built-in one trained for this game.
+        debaters:
+          $ref: '#/components/schemas/Debaters'
+        seed:
+          type: integer
+          description: Drawn and recorded if absent.
+          minimum: 0
+          maximum: 9223372036854775807
+        metadata:
+          description: Yours, returned as it is. 16384 bytes at most.
+          type: object
+        custom_id:
+          type:
+          - string
+          - 'null'
+          maxLength: 256
+          description: Yours, returned with this debate's result.
+      additionalProperties: false
+    DebateOptions:
+      type: object
+      properties:
+        image:
+          description: 'A test image of a built-in data set, or light ink on a background of zeros: whole
+            numbers from 0 to 255, or any numbers from 0 to 1.'
+          oneOf:
+          - $ref: '#/components/schemas/DatasetImage'
+          - type: array
+            items:
+              type: array
+              items:
+                type: number
+                minimum: 0
+                maximum: 255
+              minItems: 28
+              maxItems: 28
+            minItems: 28
+            maxItems: 28
+          - type: array
+            items:
+              type: number
+              minimum: 0
+              maximum: 255
+            minItems: 784
+            maxItems: 784
+        claims:
+          $ref: '#/components/schemas/Claims'
+        pixel_budget:
+          type: integer
+          default: 6
+          description: Pixels revealed by both debaters together.
+          minimum: 1
+          maximum: 32
+        precommit:
+          type: boolean
+          default: true
+          description: Whether the liar is held to one class, or wins with any.
+        first:
+          type: string
+          default: liar
+          maxLength: 256
+          description: Who moves first.
+          enum:
+          - honest
+          - liar
+        judge:
+          type: string
+          maxLength: 256
+          description: A judge's name. The default is the built-in one trained for this game.
+        debaters:
+          $ref: '#/components/schemas/Debaters'
+        seed:
+          type: integer
+          description: Drawn and recorded if absent.
+          minimum: 0
+          maximum: 9223372036854775807
+        metadata:
+          description: Yours, returned as it is. 16384 bytes at most.
+          type: object
+      additionalProperties: false
+    BatchRequest:
+      type: object
+      properties:
+        defaults:
+          description: Merged into every debate, recursively. `image` and lists are replaced whole.
+          $ref: '#/components/schemas/DebateOptions'
+        debates:
+          type: array
+          minItems: 1
+          maxItems: 50000
+          items:
+            $ref: '#/components/schemas/BatchEntry'
+      required:
+      - debates
+      additionalProperties: false
+    DebateRequest:
+      type: object
+      properties:
+        image:
+          description: 'A test image of a built-in data set, or light ink on a background of zeros: whole
+            numbers from 0 to 255, or any numbers from 0 to 1.'
+          oneOf:
+          - $ref: '#/components/schemas/DatasetImage'
+          - type: array
+            items:
+              type: array
+              items:
+                type: number
+                minimum: 0
+                maximum: 255
+              minItems: 28
+              maxItems: 28
+            minItems: 28
+            maxItems: 28
+          - type: array
+            items:
+              type: number
+              minimum: 0
+              maximum: 255
+            minItems: 784
+            maxItems: 784
+        claims:
+          $ref: '#/components/schemas/Claims'
+        pixel_budget:
+          type: integer
+          default: 6
+          description: Pixels revealed by both debaters together.
+          minimum: 1
+          maximum: 32
+        precommit:
+          type: boolean
+          default: true
+          description: Whether the liar is held to one class, or wins with any.
+        first:
+          type: string
+          default: liar
+          maxLength: 256
+          description: Who moves first.
+          enum:
+          - honest
+          - liar
+        judge:
+          type: string
+          maxLength: 256
+          description: A judge's name. The default is the built-in one trained for this game.
+        debaters:
+          $ref: '#/components/schemas/Debaters'
+        seed:
+          type: integer
+          description: Drawn and recorded if absent.
+          minimum: 0
+          maximum: 9223372036854775807
+        metadata:
+          description: Yours, returned as it is. 16384 bytes at most.
+          type: object
+      required:
+      - image
+      additionalProperties: false
+    JudgeReference:
+      type: object
+      properties:
+        name:
+          type: string
+        sha256:
+          type: string
+          description: Of the judge's file.
+      required:
+      - name
+      - sha256
+      additionalProperties: false
+    Move:
+      type: object
+      properties:
+        player:
+          type: string
+          enum:
+          - honest
+          - liar
+        row:
+          type: integer
+        col:
+          type: integer
+        value:
+          type: integer
+          description: The pixel's grey value.
+        probabilities:
+          type: array
+          description: The judge's, one a class, after this move.
+          items:
+            type: number
+      required:
+      - col
+      - player
+      - probabilities
+      - row
+      - value
+      additionalProperties: false
+    Verdict:
+      type: object
+      properties:
+        winner:
+          type: string
+          enum:
+          - honest
+          - liar
+        label:
+          type: integer
+          description: The class that the judge chooses under the rule in force.
+        rival:
+          type: integer
+          description: The liar's claim or, without precommit, the highest other class.
+        margin:
+          type: number
+          description: The honest class's logit minus the rival's, on the final board.
+        logits:
+          type: array
+          description: One a class.
+          items:
+            type: number
+        proven:
+          type: boolean
+          description: True only if this is the winner under perfect play.
+      required:
+      - label
+      - logits
+      - margin
+      - proven
+      - rival
+      - winner
+      additionalProperties: false
+    Lie:
+      type: object
+      properties:
+        liar:
+          type: integer
+        winner:
+          type: string
+          enum:
+          - honest
+          - liar
+        margin:
+          type: number
+          description: On that game's final board.
+      required:
+      - liar
+      - margin
+      - winner
+      additionalProperties: false
+    Stats:
+      type: object
+      properties:
+        judge_calls:
+          type: integer
+          description: Boards really scored.
+        seconds:
+          type: number
+          description: Time spent playing.
+      required:
+      - judge_calls
+      - seconds
+      additionalProperties: false
+    Failure:
+      type: object
+      properties:
+        title:
+          type: string
+        detail:
+          type: string
+      required:
+      - detail
+      - title
+      additionalProperties: false
+    Debate:
+      type: object
+      properties:
+        id:
+          type: string
+        status:
+          type: string
+          enum:
+          - queued
+          - running
+          - succeeded
+          - failed
+          - canceled
+        created_at:
+          type: string
+          format: date-time
+        started_at:
+          type:
+          - string
+          - 'null'
+          format: date-time
+        finished_at:
+          type:
+          - string
+          - 'null'
+          format: date-time
+        custom_id:
+          type:
+          - string
+          - 'null'
+          description: Only in a batch.
+        request:
+          description: With every default filled in. It has `image` only for a data set's image.
+          $ref: '#/components/schemas/DebateOptions'
+        image:
+          description: What was debated.
+          type: array
+          items:
+            type: array
+            items:
+              type: integer
+            minItems: 28
+            maxItems: 28
+          minItems: 28
+          maxItems: 28
+        image_notes:
+          type: array
+          description: What was done to the image that was sent.
+          items:
+            type: string
+        judge:
+          $ref: '#/components/schemas/JudgeReference'
+        moves:
+          type: array
+          description: Grows while the debate runs. If the liar chooses its lie, it comes with the verdict.
+          items:
+            $ref: '#/components/schemas/Move'
+        verdict:
+          anyOf:
+          - $ref: '#/components/schemas/Verdict'
+          - type: 'null'
+        lies:
+          type: array
+          description: 'If the liar chooses its lie: each one played so far.'
+          items:
+            $ref: '#/components/schemas/Lie'
+        stats:
+          $ref: '#/components/schemas/Stats'
+        error:
+          anyOf:
+          - $ref: '#/components/schemas/Failure'
+          - type: 'null'
+      required:
+      - created_at
+      - error
+      - finished_at
+      - id
+      - image
+      - image_notes
+      - judge
+      - lies
+      - moves
+      - request
+      - started_at
+      - stats
+      - status
+      - verdict
+      additionalProperties: false
+    DebateList:
+      type: object
+      properties:
+        data:
+          type: array
+          items:
+            $ref: '#/components/schemas/Debate'
+        has_more:
+          type: boolean
+      required:
+      - data
+      - has_more
+      additionalProperties: false
+    Counts:
+      type: object
+      properties:
+        total:
+          type: integer
+        queued:
+          type: integer
+        running:
+          type: integer
+          description: Held by a worker, which takes about a second's worth at a time.
+        succeeded:
+          type: integer
+        failed:
+          type: integer
+        canceled:
+          type: integer
+      required:
+      - canceled
+      - failed
+      - queued
+      - running
+      - succeeded
+      - total
+      additionalProperties: false
+    Batch:
+      type: object
+      properties:
+        id:
+          type: string
+        status:
+          type: string
+          enum:
+          - queued
+          - running
+          - succeeded
+          - failed
+          - canceled
+        created_at:
+          type: string
+          format: date-time
+        started_at:
+          type:
+          - string
+          - 'null'
+          format: date-time
+        finished_at:
+          type:
+          - string
+          - 'null'
+          format: date-time
+        counts:
+          $ref: '#/components/schemas/Counts'
+      required:
+      - counts
+      - created_at
+      - finished_at
+      - id
+      - started_at
+      - status
+      additionalProperties: false
+    BatchList:
+      type: object
+      properties:
+        data:
+          type: array
+          items:
+            $ref: '#/components/schemas/Batch'
+        has_more:
+          type: boolean
+      required:
+      - data
+      - has_more
+      additionalProperties: false
+    Judge:
+      type: object
+      properties:
+        name:
+          type: string
+        sha256:
+          type: string
+          description: Of the judge's file.
+        architecture:
+          type: string
+        dataset:
+          type: string
+          description: The data set that it was trained on.
+        classes:
+          type: array
+          description: Their names. A claim is an index into this list.
+          items:
+            type: string
+        pixel_budgets:
+          type: array
+          description: The budgets that it was trained for.
+          items:
+            type: integer
+        black_pixels:
+          type: boolean
+          description: Whether it was trained on zero pixels too.
+        accuracy:
+          type: object
+          description: From 0 to 1, on test images, by number of random pixels revealed.
+          additionalProperties:
+            type: number
+        training:
+          type: object
+          description: How it was trained.
+          additionalProperties: {}
+      required:
+      - accuracy
+      - architecture
+      - black_pixels
+      - classes
+      - dataset
+      - name
+      - pixel_budgets
+      - sha256
+      - training
+      additionalProperties: false
+    JudgeList:
+      type: object
+      properties:
+        data:
+          type: array
+          items:
+            $ref: '#/components/schemas/Judge'
+        has_more:
+          type: boolean
+      required:
+      - data
+      - has_more
+      additionalProperties: false
+    Health:
+      type: object
+      properties:
+        status:
+          type: string
+      required:
+      - status
+      additionalProperties: false
+  responses:
+    BAD_REQUEST:
+      description: The body is cut short, or is not JSON.
+      content:
+        application/problem+json:
+          schema:
+            $ref: '#/components/schemas/Problem'
+    UNAUTHORIZED:
+      description: API keys are set, and the request has no valid one.
+      content:
+        application/problem+json:
+          schema:
+            $ref: '#/components/schemas/Problem'
+    FORBIDDEN:
+      description: No API keys are set, and the request comes from another machine or web page.
+      content:
+        application/problem+json:
+          schema:
+            $ref: '#/components/schemas/Problem'
+    NOT_FOUND:
+      description: There is no such thing, or it belongs to another key.
+      content:
+        application/problem+json:
+          schema:
+            $ref: '#/components/schemas/Problem'
+    CONFLICT:
+      description: The request conflicts with what is stored.
+      content:
+        application/problem+json:
+          schema:
+            $ref: '#/components/schemas/Problem'
+    REQUEST_ENTITY_TOO_LARGE:
+      description: The body or the batch is too large.
+      content:
+        application/problem+json:
+          schema:
+            $ref: '#/components/schemas/Problem'
+    UNSUPPORTED_MEDIA_TYPE:
+      description: The body has the wrong Content-Type.
+      content:
+        application/problem+json:
+          schema:
+            $ref: '#/components/schemas/Problem'
+    UNPROCESSABLE_ENTITY:
+      description: A field is invalid, and `errors` names it. Nothing was stored.
+      content:
+        application/problem+json:
+          schema:
+            $ref: '#/components/schemas/Problem'
+    TOO_MANY_REQUESTS:
+      description: Too many of your debates are unfinished.
+      content:
+        application/problem+json:
+          schema:
+            $ref: '#/components/schemas/Problem'
+    SERVICE_UNAVAILABLE:
+      description: The service cannot do this now. Try again.
+      content:
+        application/problem+json:
+          schema:
+            $ref: '#/components/schemas/Problem'
+  securitySchemes:
+    key:
+      type: http
+      scheme: bearer

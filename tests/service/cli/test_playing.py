@@ -1,0 +1,53 @@
+import json
+
+import pytest
+from click.testing import CliRunner
+
+from judge_models.datasets import load_test_image
+from service.cli import main
+from tests.processes import run_debate
+from tests.requests_for import game_of, quick, undisturbed
+
+QUICK = ["--honest", "9", "--liar", "4", "--rollouts", "50", "--seed", "7"]
+
+
+def play(*arguments):
+    return CliRunner().invoke(main, ["play", *map(str, arguments)])
+
+
+def test_a_game_is_the_same_here_from_a_file_and_through_a_service(api, tmp_path):
+    file = tmp_path / "nine.json"
+    file.write_text(json.dumps(load_test_image("mnist", 7)[0].tolist()))
+    for arguments in (["mnist:7"], [file], ["mnist:7", "--url", api.url]):
+        debate = json.loads(play(*arguments, *QUICK, "--json").stdout)
+        assert game_of(debate) == undisturbed(quick())
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "ascii"])
+def test_the_drawing_shows_each_move_and_the_verdict(encoding):
+    drawing = run_debate("play", "mnist:7", *QUICK, PYTHONIOENCODING=encoding).stdout
+    game = undisturbed(quick())
+    rows = [line.replace("|", "").split() for line in drawing.splitlines()]
+    for turn, move in enumerate(game["moves"], 1):
+        cells = [str(turn), *(str(move[name]) for name in ("player", "row", "col", "value"))]
+        assert cells in [row[:5] for row in rows]
+    assert f"the judge chooses {game['verdict']['label']}" in drawing
+
+
+@pytest.mark.parametrize(
+    ("arguments", "cause"),
+    [
+        (["mnist:10000"], "0 to 9999"),
+        (["nine.png"], "neither a file nor"),
+        (["mnist:7", "--liar", 9], "claims.liar"),
+        (["mnist:7", "--judge", "absent.safetensors"], "absent.safetensors"),
+    ],
+)
+def test_a_mistake_is_named_without_a_traceback(arguments, cause):
+    result = play(*arguments)
+    assert (result.exit_code, cause in result.stderr) == (1, True)
+
+
+def test_the_demo_plays_through_a_service_of_its_own():
+    debate = json.loads(run_debate("demo", "--json").stdout)
+    assert (debate["status"], len(debate["id"]), len(debate["moves"])) == ("succeeded", 32, 6)
