@@ -6,6 +6,7 @@ import statistics
 import sys
 import time
 from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 from urllib.parse import urlsplit
 
 import click
@@ -31,17 +32,20 @@ def median_seconds(action, repeats):
 def accepting(cluster):
     api = cluster.serve(workers=0).client()
     images, labels = load_test_split("mnist")
-    debates = [
-        {"custom_id": str(n), "image": image.reshape(28, 28).tolist(), "claims": {"honest": label}}
-        for n, (image, label) in enumerate(zip(images, labels.tolist(), strict=True))
-    ]
-    body = json.dumps({"debates": debates}).encode()
-    del debates
-    parsing = median_seconds(lambda: json.loads(body), 5)
-    ours = median_seconds(
-        lambda: api.post("/batches", data=body, headers=JSON).raise_for_status(), 5
-    )
-    print(f"10,000 inline images: {ours:.2f} s, {ours / parsing:.1f}x json.loads ({parsing:.2f} s)")
+
+    def accept(body):
+        api.post("/batches", data=body, headers=JSON).raise_for_status()
+
+    for form, arrays in (("in rows", images.reshape(-1, 28, 28)), ("flat", images)):
+        debates = [
+            {"custom_id": str(n), "image": image, "claims": {"honest": int(labels[n])}}
+            for n, image in enumerate(arrays.tolist())
+        ]
+        body = json.dumps({"debates": debates}).encode()
+        del debates
+        parsing = median_seconds(partial(json.loads, body), 5)
+        ours = median_seconds(partial(accept, body), 5)
+        print(f"10,000 images {form}: {ours:.2f} s, {ours / parsing:.1f}x json.loads")
 
 
 def requests_a_second(url, path):

@@ -65,13 +65,12 @@ def _pack(debates: list[Any], defaults: Any) -> list[bytes]:
     if not debates:
         raise InputError("A batch needs at least one debate.", field="debates")
     try:
-        _load(_DEFAULTS, defaults)
+        inherited = _load(_DEFAULTS, defaults)
     except InputError as error:
         raise InputError.of_fields(dict(_under("defaults", error))) from error
 
     packed: list[bytes] = []
     errors: dict[str, list[str]] = {}
-    inherited = _DEFAULTS.load(defaults)
     for number, debate in enumerate(debates):
         try:
             document = _parse(debate)

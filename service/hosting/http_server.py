@@ -32,6 +32,8 @@ def listen(host: str, port: int, settings: Settings) -> tuple[socket.socket, str
         listener = socket.create_server(address, family=family, backlog=2048)
     except OSError as error:
         raise InputError(f"Cannot listen on {host}, port {port}: {error.strerror}.") from error
+    # gunicorn sets this too late for clients that connect while it starts: they wait 40 ms a reply.
+    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
     bound_host, bound_port = listener.getsockname()[:2]
     shown = f"[{bound_host}]" if family == socket.AF_INET6 else bound_host
     return listener, f"http://{shown}:{bound_port}"
