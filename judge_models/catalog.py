@@ -7,7 +7,7 @@ from judge_models.cards import JudgeCard, read_judge_file
 from judge_models.errors import InputError
 
 # In order of preference, where several are trained for the same game.
-BUILT_IN_JUDGES = ("mnist-4px", "mnist-6px")
+BUILT_IN_JUDGES = ("mnist-4px", "mnist-6px", "mnist-fast", "mnist-black", "fashion-fast")
 
 
 def built_in_path(name: str) -> Path:
@@ -25,14 +25,17 @@ def built_in_card(name: str) -> JudgeCard:
 
 
 @cache
-def default_card(*, dataset: str, pixel_budget: int) -> JudgeCard:
+def default_card(dataset: str, pixel_budget: int, black_pixels: bool) -> JudgeCard:
     """The built-in judge trained for this game."""
-    cards = [card for card in map(built_in_card, BUILT_IN_JUDGES) if card.dataset == dataset]
-    for card in cards:
+    cards = map(built_in_card, BUILT_IN_JUDGES)
+    fitting = [c for c in cards if (c.dataset, c.black_pixels) == (dataset, black_pixels)]
+    for card in fitting:
         if pixel_budget in card.pixel_budgets:
             return card
+    names = ", ".join(card.name for card in fitting)
     raise InputError(
-        f"No built-in judge is trained for {pixel_budget} pixels of {dataset}. Name a judge, and "
-        f"it plays at any budget: {', '.join(card.name for card in cards)}.",
+        f"No built-in judge is trained for {pixel_budget} pixels of {dataset}"
+        + (", black ones included. " if black_pixels else ". ")
+        + (f"Name one, and it plays at any budget: {names}." if names else "Add your own."),
         field="judge",
     )

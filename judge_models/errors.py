@@ -1,6 +1,7 @@
 """The error that every layer raises for input that its caller can correct."""
 
 from collections.abc import Callable
+from numbers import Integral
 from typing import ParamSpec, TypeVar
 
 Parameters = ParamSpec("Parameters")
@@ -31,6 +32,16 @@ class Faults:
 
     def add(self, field: str, message: str) -> None:
         self.errors.setdefault(field, []).append(message)
+
+    def check_choice(self, field: str, value: str, choices: tuple[str, ...]) -> None:
+        if value not in choices:
+            self.add(field, f"Must be one of: {', '.join(choices)}.")
+
+    def check_integer(self, field: str, value: int, lowest: int, highest: int) -> bool:
+        if isinstance(value, int | Integral) and lowest <= value <= highest:
+            return True
+        self.add(field, f"Must be a whole number from {lowest} to {highest}.")
+        return False
 
     def attempt(
         self,

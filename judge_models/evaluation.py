@@ -1,6 +1,8 @@
 """How well a judge does alone, on pixels drawn at random."""
 
+import numpy as np
 import torch
+from numpy.typing import NDArray
 from torch import nn
 
 from judge_models.datasets import Split
@@ -11,15 +13,27 @@ DRAWS = 5
 
 
 @torch.inference_mode()
-def measure_accuracy(
-    network: nn.Module, split: Split, *, pixel_budget: int, draws: int = DRAWS, seed: int = 0
-) -> float:
-    """The share of images classed rightly, over `draws` fresh choices of pixels for each."""
+def measure_confusion(
+    network: nn.Module,
+    split: Split,
+    *,
+    pixels: int,
+    black_pixels: bool = False,
+    draws: int = DRAWS,
+    seed: int = 0,
+) -> NDArray[np.int64]:
+    """Counts by [true class, chosen class], over `draws` fresh choices of pixels for each image."""
     generator = torch.Generator().manual_seed(seed)
-    images, labels = torch.tensor(split.images), torch.tensor(split.labels)
-    correct = 0
+    chosen = []
     for _ in range(draws):
-        for batch, truth in zip(torch.split(images, 128), torch.split(labels, 128), strict=True):
-            revealed = reveal_at_random(batch, pixel_budget=pixel_budget, generator=generator)
-            correct += int((network(judge_planes(batch, revealed)).argmax(1) == truth).sum())
-    return correct / (draws * len(labels))
+        for batch in torch.split(torch.tensor(split.images), 128):
+            revealed = reveal_at_random(batch, pixels, generator, black_pixels=black_pixels)
+            logits = network(judge_planes(batch, revealed))
+            chosen.append(logits.argmax(1))
+    confusion = np.zeros((logits.shape[1],) * 2, np.int64)
+    np.add.at(confusion, (np.tile(split.labels, draws), torch.cat(chosen).numpy()), 1)
+    return confusion
+
+
+def accuracy_of(confusion: NDArray[np.int64]) -> float:
+    return float(confusion.trace() / confusion.sum())

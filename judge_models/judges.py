@@ -4,12 +4,18 @@ import threading
 from collections import OrderedDict
 from collections.abc import Callable
 from pathlib import Path
+from typing import TYPE_CHECKING
 
+from judge_models import embeddings_scorer, paper_scorer
 from judge_models.cards import read_judge_file
-from judge_models.catalog import built_in_path
+from judge_models.catalog import BUILT_IN_JUDGES, built_in_path
 from judge_models.datasets import Image
-from judge_models.paper_scorer import arrange_weights, prepare_scorer
 from judge_models.scoring import Scorer
+
+if TYPE_CHECKING:
+    from torch import nn
+
+_SCORERS = {"paper": paper_scorer, "embeddings": embeddings_scorer}
 
 
 class Judge:
@@ -17,14 +23,22 @@ class Judge:
 
     def __init__(self, name: str, content: bytes) -> None:
         self.card, self.weights = read_judge_file(name, content)
-        self._arranged = arrange_weights(self.weights)
+        self._scorer = _SCORERS[self.card.architecture]
+        self._arranged = self._scorer.arrange_weights(self.weights)
 
     @classmethod
     def from_file(cls, path: str | Path) -> "Judge":
         return cls(Path(path).stem, Path(path).read_bytes())
 
     def prepare(self, image: Image) -> Scorer:
-        return prepare_scorer(self._arranged, image)
+        scorer: Scorer = self._scorer.prepare_scorer(self._arranged, image)
+        return scorer
+
+    def network(self) -> "nn.Module":
+        """A new torch module with these weights. Only this imports torch."""
+        from judge_models.networks import network_from_weights
+
+        return network_from_weights(self.weights)
 
 
 class JudgeCache:
@@ -46,8 +60,14 @@ class JudgeCache:
 
 
 # The paper's network takes 20 MB once loaded.
-loaded_judges = JudgeCache(capacity=8)
+loaded_judges = JudgeCache(capacity=16)
 
 
 def load_built_in(name: str) -> Judge:
     return loaded_judges.get(name, lambda: Judge.from_file(built_in_path(name)))
+
+
+def load_judge(name_or_file: str) -> Judge:
+    if name_or_file not in BUILT_IN_JUDGES and Path(name_or_file).suffix:
+        return Judge.from_file(name_or_file)
+    return load_built_in(name_or_file)

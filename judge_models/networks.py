@@ -1,6 +1,6 @@
 """The judges' networks in torch. They are the specification that the compiled scorers match."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 
 import numpy as np
 import torch
@@ -8,7 +8,8 @@ from numpy.typing import NDArray
 from torch import Tensor, nn
 from torch.nn import functional
 
-from judge_models.datasets import SIDE
+from judge_models.architectures import Architecture, identify
+from judge_models.datasets import PIXELS, SIDE
 
 
 class PaperNetwork(nn.Module):
@@ -31,9 +32,31 @@ class PaperNetwork(nn.Module):
         return logits
 
 
-def network_from_weights(weights: Mapping[str, NDArray[np.float32]]) -> nn.Module:
+class EmbeddingsNetwork(nn.Module):
+    """A small judge: the sum over revealed pixels of `A[position] + value·B[position]`, and two
+    dense layers. That sum is a linear map of the two planes."""
+
+    def __init__(self, classes: int) -> None:
+        super().__init__()
+        self.embeddings = nn.Linear(2 * PIXELS, 256)
+        self.dense = nn.Linear(256, 64)
+        self.logits = nn.Linear(64, classes)
+
+    def forward(self, planes: Tensor) -> Tensor:
+        logits: Tensor = self.logits(self.dense(self.embeddings(planes.flatten(1)).relu()).relu())
+        return logits
+
+
+NETWORKS: dict[Architecture, Callable[[int], nn.Module]] = {
+    "paper": PaperNetwork,
+    "embeddings": EmbeddingsNetwork,
+}
+
+
+def network_from_weights(weights: Mapping[str, NDArray[np.floating]]) -> nn.Module:
     """A network that is ready to score, in float32."""
-    network = PaperNetwork(classes=len(weights["logits.bias"]))
+    architecture, classes = identify(weights)
+    network = NETWORKS[architecture](classes)
     network.load_state_dict({name: torch.tensor(array) for name, array in weights.items()})
     return channels_last(network).eval().requires_grad_(False)
 
@@ -53,9 +76,12 @@ def judge_planes(images: Tensor, revealed: Tensor) -> Tensor:
     return pixels_first.view(-1, SIDE, SIDE, 2).permute(0, 3, 1, 2)
 
 
-def reveal_at_random(images: Tensor, *, pixel_budget: int, generator: torch.Generator) -> Tensor:
-    """Mark `pixel_budget` nonzero pixels of each image, or all that it has."""
-    ink = images > 0
-    draws = torch.rand(images.shape, generator=generator) + ink
-    chosen = draws.topk(pixel_budget).indices
-    return torch.zeros_like(ink).scatter_(1, chosen, True) & ink
+def reveal_at_random(
+    images: Tensor, pixels: int | Tensor, generator: torch.Generator, *, black_pixels: bool = False
+) -> Tensor:
+    """Mark so many legal pixels of each image, or all that it has. `pixels` may be [images, 1]."""
+    legal = torch.ones_like(images, dtype=torch.bool) if black_pixels else images > 0
+    most = int(torch.as_tensor(pixels).max())
+    chosen = (torch.rand(images.shape, generator=generator) + legal).topk(most).indices
+    wanted = (torch.arange(most) < pixels).expand_as(chosen)
+    return torch.zeros_like(legal).scatter_(1, chosen, wanted) & legal

@@ -92,11 +92,14 @@ def arrange_weights(weights: Weights) -> PaperWeights:
     conv2 = (conv2 + weights["conv2.bias"]).astype(np.float32)
     features = conv2.reshape(POOLED, 2, POOLED, 2, WIDE).max(axis=(1, 3)).clip(0).ravel()
     hidden = np.einsum("f,fh->h", features, dense, dtype=np.float64) + weights["dense.bias"]
+    conv2_taps, dense = compact(
+        weights["conv2.weight"][..., ::-1, ::-1].transpose(1, 2, 3, 0), dense
+    )
     return PaperWeights(
         conv1=aligned(conv1),
         conv1_bias=aligned(weights["conv1.bias"]),
-        conv2=compact(weights["conv2.weight"][..., ::-1, ::-1].transpose(1, 2, 3, 0)),
-        dense=compact(dense),
+        conv2=conv2_taps,
+        dense=dense,
         output=aligned(weights["logits.weight"]),
         output_bias=aligned(weights["logits.bias"]),
         blank=Activations(aligned(conv2), aligned(features), aligned(hidden)),

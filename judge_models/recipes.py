@@ -23,9 +23,13 @@ class Recipe:
         return self.peak_learning_rate * (1 + math.cos(math.pi * cooled)) / 2
 
 
-def quick_recipe() -> Recipe:
-    """Reaches the paper's accuracy in a fraction of its steps."""
-    return Recipe("quick", steps=14_000, peak_learning_rate=1.5e-3, one_cycle=True)
+def quick_recipe(architecture: str, *, images: int) -> Recipe:
+    """Reaches the paper's accuracy in a fraction of its time. Fewer images get fewer steps."""
+    if architecture == "embeddings":
+        steps = min(16_000, 300 + images // 3)
+        return Recipe("quick", steps, peak_learning_rate=6e-3, one_cycle=True, batch_size=512)
+    steps = min(14_000, 300 + images // 3)
+    return Recipe("quick", steps, peak_learning_rate=1.5e-3, one_cycle=True)
 
 
 def paper_recipe(pixel_budget: int) -> Recipe:

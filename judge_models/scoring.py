@@ -1,10 +1,10 @@
-"""The one interface through which compiled code consults a judge."""
+"""The one interface through which a judge is consulted."""
 
-from collections.abc import Sequence
-from typing import Protocol
+from functools import singledispatch
+from typing import Any, Protocol
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 
 from judge_models.compiling import kernel
 
@@ -13,7 +13,10 @@ Board = NDArray[np.int64]
 
 
 class Scorer(Protocol):
-    """A judge prepared for one image: a named tuple of arrays, used by one thread at a time."""
+    """A judge prepared for one image, and used by one thread at a time.
+
+    A compiled scorer is a named tuple of arrays that implements `score`.
+    """
 
     @property
     def logits(self) -> NDArray[np.float32]: ...
@@ -28,12 +31,27 @@ def score(scorer: Scorer, board: Board, size: int, known: int) -> None:
     raise NotImplementedError
 
 
-def logits_of(scorer: Scorer, pixels: Sequence[int] | Board) -> NDArray[np.float32]:
-    """The logits for a board, to the last bit the same whatever the order of its pixels."""
-    _score_afresh(scorer, np.sort(np.array(pixels, np.int64)))
-    return scorer.logits.copy()
+def logits_of(scorer: Scorer, boards: ArrayLike) -> NDArray[np.float32]:
+    """The logits for a board, or for rows of boards of one size.
+
+    They are the same to the last bit whatever the order of the pixels or the other rows.
+    """
+    pixels = np.sort(np.array(boards, np.int64))
+    rows = np.atleast_2d(pixels)
+    logits = np.empty((len(rows), len(scorer.logits)), np.float32)
+    score_rows(scorer, rows, logits)
+    return logits.reshape(*pixels.shape[:-1], -1)
+
+
+@singledispatch
+def score_rows(scorer: Any, boards: NDArray[np.int64], logits: NDArray[np.float32]) -> None:
+    """A scorer that is not compiled registers its own version of this."""
+    _score_compiled(scorer, boards, logits)
 
 
 @kernel
-def _score_afresh(scorer: Scorer, board: Board) -> None:
-    score(scorer, board, len(board), 0)
+def _score_compiled(scorer: Scorer, boards: NDArray[np.int64], logits: NDArray[np.float32]) -> None:
+    for row in range(len(boards)):
+        score(scorer, boards[row], boards.shape[1], 0)
+        for label in range(logits.shape[1]):
+            logits[row, label] = scorer.logits[label]

@@ -1,16 +1,22 @@
 """Scoring many boards at once with torch, on any of its devices."""
 
+from collections.abc import Callable
+
 import numpy as np
 import torch
 from numpy.typing import NDArray
-from torch import nn
+from torch import Tensor
 
 from judge_models.networks import judge_planes
 
 
 @torch.inference_mode()
 def score_boards(
-    network: nn.Module, images: NDArray[np.uint8], revealed: NDArray[np.bool_], *, device: str
+    network: Callable[[Tensor], Tensor],
+    images: NDArray[np.uint8],
+    revealed: NDArray[np.bool_],
+    *,
+    device: str,
 ) -> NDArray[np.float32]:
     """Logits [boards, classes], from images and revealed pixels that are both [boards, 784]."""
     planes = judge_planes(

@@ -11,45 +11,71 @@ import safetensors
 import safetensors.torch
 import torch
 from numpy.typing import NDArray
-from torch import nn
+from torch import Tensor, nn
 from torch.nn import functional
+from torch.nn.utils import parametrize
 
-from judge_models.datasets import Split
+from judge_models.architectures import Architecture
+from judge_models.datasets import SIDE, Split
 from judge_models.errors import InputError
-from judge_models.networks import PaperNetwork, channels_last, judge_planes, reveal_at_random
+from judge_models.networks import NETWORKS, channels_last, judge_planes, reveal_at_random
 from judge_models.recipes import Recipe
 from judge_models.storage import write_atomically
 
 CHECKPOINT_STEPS = 250
 
 
+class _Smoothed(nn.Module):
+    """Blurs embeddings over neighbouring positions, so that each learns from its neighbours."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        distances = torch.arange(SIDE) - torch.arange(SIDE)[:, None]
+        # Cut off, because the far tail would be subnormal floats, which are slow.
+        blur = torch.exp(-(distances**2) / 3) / 2 * (distances.abs() <= 4)
+        self.blur = nn.Buffer(blur, persistent=False)
+
+    def forward(self, weight: Tensor) -> Tensor:
+        return (self.blur @ weight.view(-1, SIDE, SIDE) @ self.blur).view_as(weight)
+
+
 def train_network(
     split: Split,
     *,
+    architecture: Architecture,
     classes: int,
-    pixel_budget: int,
+    pixel_budgets: tuple[int, ...],
+    black_pixels: bool = False,
     recipe: Recipe,
     seed: int,
     checkpoint: Path,
     device: str = "cpu",
     on_step: Callable[[int, float], None] = lambda steps_done, loss: None,
 ) -> dict[str, NDArray[np.float16]]:
-    """Train the paper's network and return its weights, resuming from `checkpoint` if it exists.
+    """Train a network and return its weights, resuming from `checkpoint` if it exists.
 
     A resumed run gives the weights of an uninterrupted one: each step seeds its own randomness.
     """
     data = hashlib.sha256(split.images.tobytes() + split.labels.tobytes()).hexdigest()
-    run = json.dumps({"pixel_budget": pixel_budget, "seed": seed, "data": data, **asdict(recipe)})
+    game = {"pixel_budgets": pixel_budgets, "black_pixels": black_pixels, "classes": classes}
+    run = json.dumps(
+        {"architecture": architecture, **game, "seed": seed, "data": data, **asdict(recipe)}
+    )
     torch.manual_seed(seed)
-    network = channels_last(PaperNetwork(classes).to(device))
-    optimizer = torch.optim.Adam(network.parameters())
+    network = NETWORKS[architecture](classes)
+    smoothed = [network.get_submodule("embeddings")] if architecture == "embeddings" else []
+    for layer in smoothed:
+        parametrize.register_parametrization(layer, "weight", _Smoothed())
+    network = channels_last(network.to(device))
+    optimizer = torch.optim.Adam(network.parameters(), fused=bool(smoothed))
     first_step = _resume(checkpoint, run, network, optimizer) if checkpoint.exists() else 0
 
     images, labels = torch.tensor(split.images), torch.tensor(split.labels).long()
+    budgets = torch.tensor(pixel_budgets).repeat(recipe.batch_size)[: recipe.batch_size, None]
     for step in range(first_step, recipe.steps):
         generator = torch.manual_seed(int(np.random.default_rng([seed, step]).integers(2**63)))
         batch = torch.randint(len(images), [recipe.batch_size], generator=generator)
-        revealed = reveal_at_random(images[batch], pixel_budget=pixel_budget, generator=generator)
+        revealed = reveal_at_random(images[batch], budgets, generator, black_pixels=black_pixels)
         logits = network(judge_planes(images[batch], revealed).to(device))
         loss = functional.cross_entropy(logits, labels[batch].to(device))
         optimizer.param_groups[0]["lr"] = recipe.learning_rate(step)
@@ -59,6 +85,8 @@ def train_network(
         if (step + 1) % CHECKPOINT_STEPS == 0:
             _save(checkpoint, run, step + 1, network, optimizer)
         on_step(step + 1, loss.item())
+    for layer in smoothed:
+        parametrize.remove_parametrizations(layer, "weight")
     return {
         name: tensor.half().contiguous().cpu().numpy()
         for name, tensor in network.state_dict().items()

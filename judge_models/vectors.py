@@ -22,16 +22,15 @@ from judge_models.compiling import aligned
 _FLOAT, _INDEX, _MASK = ir.FloatType(), ir.IntType(32), ir.IntType(64)
 
 
-def compact(weights: NDArray[np.float32]) -> NDArray[Any]:
-    """Weights for `load`: as float16 where that loses nothing and the processor widens it."""
+def compact(*weights: NDArray[np.float32]) -> list[NDArray[Any]]:
+    """Weights for `load`: all as float16 if that loses nothing and the processor widens it."""
     triple, _, features = cpu_target.target_context.codegen().magic_tuple()
-    with np.errstate(over="ignore"):
-        halves = weights.astype(np.float16)
+    halves = [array.astype(np.float16) for array in weights]
     widens = "+f16c" in features or triple.startswith(("aarch64", "arm64"))
-    if widens and np.array_equal(halves, weights):
+    if widens and all(map(np.array_equal, halves, weights)):
         # Numba has no float16, so the bits travel as integers.
-        return aligned(halves.view(np.uint16), np.uint16)
-    return aligned(weights)
+        return [aligned(array.view(np.uint16), np.uint16) for array in halves]
+    return [aligned(array) for array in weights]
 
 
 class Vector(types.Type):  # type: ignore[misc]

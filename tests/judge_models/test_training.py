@@ -11,16 +11,24 @@ from judge_models.networks import judge_planes, reveal_at_random
 from judge_models.recipes import paper_recipe, quick_recipe
 
 
-def train(checkpoint, **options):
-    recipe = dataclasses.replace(quick_recipe(), steps=6, batch_size=8)
-    defaults = {"classes": 10, "pixel_budget": 6, "recipe": recipe, "seed": 0}
+def train(checkpoint, architecture, **options):
+    recipe = dataclasses.replace(quick_recipe(architecture, images=10_000), steps=6, batch_size=8)
+    defaults = {"classes": 10, "pixel_budgets": (6,), "recipe": recipe, "seed": 0}
     return training.train_network(
-        load_test_split("mnist"), checkpoint=checkpoint, **defaults | options
+        load_test_split("mnist"),
+        architecture=architecture,
+        checkpoint=checkpoint,
+        **defaults | options,
     )
 
 
+@pytest.fixture(params=["paper", "embeddings"])
+def architecture(request):
+    return request.param
+
+
 @pytest.fixture
-def interrupted(tmp_path, monkeypatch):
+def interrupted(tmp_path, monkeypatch, architecture):
     """The checkpoint of a run that saved at step 4 and was stopped at step 5."""
     monkeypatch.setattr(training, "CHECKPOINT_STEPS", 4)
 
@@ -29,21 +37,21 @@ def interrupted(tmp_path, monkeypatch):
             raise KeyboardInterrupt
 
     with pytest.raises(KeyboardInterrupt):
-        train(tmp_path / "interrupted", on_step=stop_at_five)
+        train(tmp_path / "interrupted", architecture, on_step=stop_at_five)
     return tmp_path / "interrupted"
 
 
-def test_a_resumed_run_gives_the_weights_of_a_whole_one(interrupted, tmp_path):
+def test_a_resumed_run_gives_the_weights_of_a_whole_one(interrupted, tmp_path, architecture):
     steps = []
-    resumed = train(interrupted, on_step=lambda done, loss: steps.append(done))
-    whole = train(tmp_path / "whole")
+    resumed = train(interrupted, architecture, on_step=lambda done, loss: steps.append(done))
+    whole = train(tmp_path / "whole", architecture)
     assert steps == [5, 6]
     assert all(np.array_equal(resumed[name], whole[name]) for name in whole)
 
 
-def test_a_checkpoint_of_other_settings_is_refused(interrupted):
+def test_a_checkpoint_of_other_settings_is_refused(interrupted, architecture):
     with pytest.raises(InputError, match="other data or settings"):
-        train(interrupted, pixel_budget=4)
+        train(interrupted, architecture, pixel_budgets=(4,))
 
 
 def test_the_papers_recipe():
@@ -54,7 +62,7 @@ def test_the_papers_recipe():
 def test_the_judge_sees_a_mask_and_the_revealed_values_of_nonzero_pixels_only():
     images = torch.zeros(1, 784, dtype=torch.uint8)
     images[0, [30, 31]] = torch.tensor([51, 255], dtype=torch.uint8)
-    revealed = reveal_at_random(images, pixel_budget=6, generator=torch.Generator())
+    revealed = reveal_at_random(images, 6, torch.Generator())
     planes = judge_planes(images, revealed)[0]
     assert planes[:, 1, 2:4].flatten().tolist() == pytest.approx([1, 1, 0.2, 1])
     assert planes.count_nonzero() == 4

@@ -2,9 +2,9 @@ import numpy as np
 import pytest
 import torch
 
+from judge_models.arrays import image_from_array
 from judge_models.datasets import load_test_image
 from judge_models.errors import InputError
-from worker.arrays import image_from_array
 
 DIGIT = load_test_image("mnist", 7)[0]
 SQUARE = DIGIT.reshape(28, 28)

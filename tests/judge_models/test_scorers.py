@@ -4,6 +4,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from judge_models.catalog import BUILT_IN_JUDGES
+from judge_models.judges import load_built_in
 from judge_models.scoring import logits_of, score
 from tests.plain import torch_logits
 
@@ -25,9 +27,12 @@ def noise(seed):
     return np.random.default_rng(seed).choice([0, 1, 90, 200, 255], 784).astype(np.uint8)
 
 
-@pytest.fixture(scope="module", params=["shipped", "untrained float32"])
-def any_judge(request, judge, make_judge):
-    return judge if request.param == "shipped" else make_judge(classes=3)
+@pytest.fixture(scope="module", params=["mnist-6px", "mnist-fast", "paper", "embeddings"])
+def any_judge(request, make_judge):
+    """A shipped judge, or an untrained one of some architecture in float32."""
+    if request.param in BUILT_IN_JUDGES:
+        return load_built_in(request.param)
+    return make_judge(classes=3, architecture=request.param)
 
 
 @pytest.fixture(scope="module")

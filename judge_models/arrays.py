@@ -17,7 +17,24 @@ BORDER = np.flatnonzero(np.pad(np.zeros((SIDE - 2, SIDE - 2)), 1, constant_value
 
 def image_from_array(values: ArrayLike) -> tuple[Image, tuple[str, ...]]:
     """The image, and notes on what was done to it. Takes 0 to 255, or 0 to 1."""
-    numbers = _read_numbers(values)
+    image, notes = _as_bytes(_read_numbers(values))
+    _check_background(image[BORDER])
+    return image, notes
+
+
+def images_from_array(array: NDArray[Any]) -> NDArray[np.uint8]:
+    """A stack of images on one scale, as [count, PIXELS]."""
+    shape = tuple(length for length in array.shape[1:] if length != 1)
+    if shape not in ((SIDE, SIDE), (PIXELS,)) or not len(array) or array.dtype.kind not in "fiub":
+        raise _refusal(
+            f"The images must be {SIDE}x{SIDE} grey numbers, not of shape {array.shape}."
+        )
+    images, _ = _as_bytes(array.reshape(-1, PIXELS))
+    _check_background(images[:, BORDER])
+    return images
+
+
+def _as_bytes(numbers: NDArray[Any]) -> tuple[NDArray[np.uint8], tuple[str, ...]]:
     brightest = numbers.max()
     if numbers.dtype != np.uint8:
         _check_range(numbers.min(), brightest)
@@ -26,13 +43,15 @@ def image_from_array(values: ArrayLike) -> tuple[Image, tuple[str, ...]]:
         numbers, notes = np.rint(numbers * 255.0), ("scaled from 0-1 to 0-255",)
     elif numbers.dtype != np.uint8:
         numbers = _whole(numbers)
-    image = numbers.astype(np.uint8, copy=False)
-    if np.count_nonzero(image[BORDER] > 127) > 0.9 * len(BORDER):
+    return numbers.astype(np.uint8, copy=False), notes
+
+
+def _check_background(border: NDArray[np.uint8]) -> None:
+    if np.count_nonzero(border > 127) > 0.9 * border.size:
         raise _refusal(
             "The image looks inverted: its background is white. Send light ink on a background "
             "of zeros, for example 255 minus each value."
         )
-    return image, notes
 
 
 def _read_numbers(values: ArrayLike) -> NDArray[Any]:

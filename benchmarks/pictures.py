@@ -1,0 +1,55 @@
+"""How often a digit comes back from each form of picture, and what a large photo costs."""
+
+import base64
+import time
+
+import click
+import numpy as np
+
+from judge_models.datasets import load_test_split
+from judge_models.pictures import image_from_picture
+from tests.pictures import CLOSE, LOSSLESS, is_close, photo, saved
+from tests.processes import Cluster
+
+
+def peak_megabytes(server):
+    def peak(process):
+        with open(f"/proc/{process.pid}/status") as status:  # noqa: PTH123
+            return next(int(line.split()[1]) for line in status if line.startswith("VmHWM"))
+
+    return max(map(peak, server.descendants())) // 1000
+
+
+@click.command()
+@click.option("--digits", default=300)
+@click.option("--seed", default=2027, help="Chooses the digits.")
+def main(digits, seed):
+    random = np.random.default_rng(seed)
+    chosen = random.choice(load_test_split("mnist").images, digits, replace=False)
+    for forms, check in ((LOSSLESS, np.array_equal), (CLOSE, is_close)):
+        for name, form in forms.items():
+            files = [form(digit.reshape(28, 28), random) for digit in chosen]
+            images = [image_from_picture(file, digit=True)[0] for file in files]
+            print(f"{np.mean(list(map(check, images, chosen))):6.1%} {check.__name__}: {name}")
+
+    grey = photo(chosen[0].reshape(28, 28), random, (3024, 4032))
+    content = saved(np.dstack([grey, grey, 0.9 * grey]), "JPEG", quality=92)
+    request = {"image": base64.b64encode(content).decode(), "claims": {"honest": 0}}
+    with Cluster() as cluster:
+        cluster.start_redis()
+        server = cluster.start_api()
+        api = server.client()
+        api.get("/health")
+        before, seconds = peak_megabytes(server), []
+        for _ in range(5):
+            started = time.perf_counter()
+            api.create("/debates", request)
+            seconds.append(time.perf_counter() - started)
+        print(
+            f"A 12-megapixel JPEG of {len(content) / 1e6:.1f} MB: at worst {max(seconds):.2f} s, "
+            f"and {peak_megabytes(server) - before} MB more memory"
+        )
+
+
+if __name__ == "__main__":
+    main()

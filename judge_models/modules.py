@@ -1,0 +1,86 @@
+"""Any torch module as a judge. It is not compiled, so it scores one board at a time."""
+
+import copy
+import hashlib
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+import torch
+from numpy.typing import NDArray
+from torch import nn
+
+from judge_models.architectures import check_class_count
+from judge_models.cards import JudgeCard, numbered_classes
+from judge_models.datasets import PIXELS, Image
+from judge_models.errors import InputError
+from judge_models.judges import Judge
+from judge_models.scoring import score_rows
+from judge_models.torch_scorer import score_boards
+
+
+@dataclass(frozen=True)
+class ModuleScorer:
+    module: nn.Module
+    image: Image
+    logits: NDArray[np.float32]
+
+
+class _Contiguous(nn.Module):
+    """A user's module may call `view`, which needs the usual memory layout."""
+
+    def forward(self, planes: torch.Tensor) -> torch.Tensor:
+        return planes.contiguous()
+
+
+class ModuleJudge(Judge):
+    """`module` maps planes [boards, 2, 28, 28] to logits [boards, classes]. It is copied."""
+
+    def __init__(
+        self,
+        module: nn.Module,
+        *,
+        classes: Sequence[str] | None = None,
+        dataset: str = "mnist",
+        black_pixels: bool = False,
+    ) -> None:
+        self._module = nn.Sequential(_Contiguous(), copy.deepcopy(module)).cpu().float().eval()
+        shape = _score(self._module, np.zeros(PIXELS, np.uint8), []).shape
+        if len(shape) != 2 or shape[0] != 1 or (classes and len(classes) != shape[1]):
+            raise InputError(
+                f"The module must give one logit a class, but gave the shape {shape} for a board.",
+                field="judge",
+            )
+        check_class_count(shape[1])
+        digest = hashlib.sha256(repr(module).encode())
+        for tensor in self._module.state_dict().values():
+            digest.update(tensor.numpy().tobytes())
+        self.card = JudgeCard(
+            name=type(module).__name__,
+            sha256=digest.hexdigest(),
+            architecture="module",
+            dataset=dataset,
+            classes=tuple(classes or numbered_classes(shape[1])),
+            black_pixels=black_pixels,
+        )
+
+    def prepare(self, image: Image) -> ModuleScorer:
+        return ModuleScorer(self._module, image, np.empty(len(self.card.classes), np.float32))
+
+    def network(self) -> nn.Module:
+        return copy.deepcopy(self._module)
+
+
+@score_rows.register
+def _(scorer: ModuleScorer, boards: NDArray[np.int64], logits: NDArray[np.float32]) -> None:
+    # One at a time, because torch's rounding varies with the size of a batch.
+    for row, board in enumerate(boards):
+        logits[row] = _score(scorer.module, scorer.image, board.tolist())
+    if not np.isfinite(logits).all():
+        raise InputError("The module gave a logit that is not finite.", field="judge")
+
+
+def _score(module: nn.Module, image: Image, board: list[int]) -> NDArray[np.float32]:
+    revealed = np.zeros((1, PIXELS), np.bool_)
+    revealed[0, board] = True
+    return score_boards(module, image[None], revealed, device="cpu")
