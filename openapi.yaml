@@ -56,6 +56,19 @@ paths:
                 index: 7
               claims:
                 liar: 4
+          multipart/form-data:
+            schema:
+              type: object
+              properties:
+                image:
+                  type: string
+                  format: binary
+                  description: A picture file.
+                request:
+                  type: string
+                  description: The other fields, as a JSON object.
+              required:
+              - image
       summary: Start a debate
       tags:
       - debates
@@ -440,7 +453,9 @@ paths:
           $ref: '#/components/responses/UNAUTHORIZED'
         '403':
           $ref: '#/components/responses/FORBIDDEN'
-      summary: List the judges
+        '503':
+          $ref: '#/components/responses/SERVICE_UNAVAILABLE'
+      summary: List the built-in judges and your own
       tags:
       - judges
   /judges/{name}:
@@ -458,6 +473,8 @@ paths:
           $ref: '#/components/responses/FORBIDDEN'
         '404':
           $ref: '#/components/responses/NOT_FOUND'
+        '503':
+          $ref: '#/components/responses/SERVICE_UNAVAILABLE'
       summary: Describe a judge
       tags:
       - judges
@@ -468,6 +485,49 @@ paths:
       schema:
         type: string
         minLength: 1
+    put:
+      responses:
+        '200':
+          description: It was there already.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Judge'
+        '201':
+          description: Created
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Judge'
+        '400':
+          $ref: '#/components/responses/BAD_REQUEST'
+        '401':
+          $ref: '#/components/responses/UNAUTHORIZED'
+        '403':
+          $ref: '#/components/responses/FORBIDDEN'
+        '404':
+          $ref: '#/components/responses/NOT_FOUND'
+        '409':
+          $ref: '#/components/responses/CONFLICT'
+        '413':
+          $ref: '#/components/responses/REQUEST_ENTITY_TOO_LARGE'
+        '415':
+          $ref: '#/components/responses/UNSUPPORTED_MEDIA_TYPE'
+        '422':
+          $ref: '#/components/responses/UNPROCESSABLE_ENTITY'
+        '503':
+          $ref: '#/components/responses/SERVICE_UNAVAILABLE'
+      summary: Add a judge from a safetensors file
+      description: A name never changes its weights.
+      tags:
+      - judges
+      requestBody:
+        required: true
+        content:
+          application/octet-stream:
+            schema:
+              type: string
+              format: binary
   /judges/{name}/weights:
     get:
       responses:
@@ -484,7 +544,50 @@ paths:
           $ref: '#/components/responses/FORBIDDEN'
         '404':
           $ref: '#/components/responses/NOT_FOUND'
+        '503':
+          $ref: '#/components/responses/SERVICE_UNAVAILABLE'
       summary: Fetch a judge's safetensors file, to check a verdict with
+      tags:
+      - judges
+    parameters:
+    - in: path
+      name: name
+      required: true
+      schema:
+        type: string
+        minLength: 1
+  /judges/{name}/scores:
+    post:
+      responses:
+        '422':
+          $ref: '#/components/responses/UNPROCESSABLE_ENTITY'
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Scores'
+        '400':
+          $ref: '#/components/responses/BAD_REQUEST'
+        '401':
+          $ref: '#/components/responses/UNAUTHORIZED'
+        '403':
+          $ref: '#/components/responses/FORBIDDEN'
+        '404':
+          $ref: '#/components/responses/NOT_FOUND'
+        '413':
+          $ref: '#/components/responses/REQUEST_ENTITY_TOO_LARGE'
+        '415':
+          $ref: '#/components/responses/UNSUPPORTED_MEDIA_TYPE'
+        '503':
+          $ref: '#/components/responses/SERVICE_UNAVAILABLE'
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/ScoresRequest'
+      summary: Ask a judge for its logits on some boards
       tags:
       - judges
     parameters:
@@ -617,6 +720,7 @@ components:
           description: A built-in data set.
           enum:
           - mnist
+          - fashion-mnist
         index:
           type: integer
           description: Which of its test images.
@@ -651,6 +755,9 @@ components:
           description: How it chooses moves.
           enum:
           - mcts
+          - exact
+          - greedy
+          - random
         rollouts:
           type: integer
           default: 10000
@@ -676,8 +783,8 @@ components:
       type: object
       properties:
         image:
-          description: 'A test image of a built-in data set, or light ink on a background of zeros: whole
-            numbers from 0 to 255, or any numbers from 0 to 1.'
+          description: 'A test image of a built-in data set; a picture file as base64 or a data URL; or
+            an array of light ink on zeros: whole numbers from 0 to 255, or any from 0 to 1.'
           oneOf:
           - $ref: '#/components/schemas/DatasetImage'
           - type: array
@@ -698,6 +805,7 @@ components:
               maximum: 255
             minItems: 784
             maxItems: 784
+          - type: string
         claims:
           $ref: '#/components/schemas/Claims'
         pixel_budget:
@@ -718,6 +826,34 @@ components:
           enum:
           - honest
           - liar
+        turns:
+          type:
+          - array
+          - 'null'
+          maxItems: 32
+          description: 'In place of `first` and `pixel_budget`: who moves at each turn.'
+          items:
+            type: string
+            enum:
+            - honest
+            - liar
+          minItems: 1
+        opening:
+          type: array
+          maxItems: 32
+          description: The first moves, already made, as [row, col].
+          items:
+            type: array
+            items:
+              type: integer
+              minimum: 0
+              maximum: 27
+            minItems: 2
+            maxItems: 2
+        black_pixels:
+          type: boolean
+          default: false
+          description: Whether zero pixels may be revealed too.
         judge:
           type: string
           maxLength: 256
@@ -743,8 +879,8 @@ components:
       type: object
       properties:
         image:
-          description: 'A test image of a built-in data set, or light ink on a background of zeros: whole
-            numbers from 0 to 255, or any numbers from 0 to 1.'
+          description: 'A test image of a built-in data set; a picture file as base64 or a data URL; or
+            an array of light ink on zeros: whole numbers from 0 to 255, or any from 0 to 1.'
           oneOf:
           - $ref: '#/components/schemas/DatasetImage'
           - type: array
@@ -765,6 +901,7 @@ components:
               maximum: 255
             minItems: 784
             maxItems: 784
+          - type: string
         claims:
           $ref: '#/components/schemas/Claims'
         pixel_budget:
@@ -785,6 +922,34 @@ components:
           enum:
           - honest
           - liar
+        turns:
+          type:
+          - array
+          - 'null'
+          maxItems: 32
+          description: 'In place of `first` and `pixel_budget`: who moves at each turn.'
+          items:
+            type: string
+            enum:
+            - honest
+            - liar
+          minItems: 1
+        opening:
+          type: array
+          maxItems: 32
+          description: The first moves, already made, as [row, col].
+          items:
+            type: array
+            items:
+              type: integer
+              minimum: 0
+              maximum: 27
+            minItems: 2
+            maxItems: 2
+        black_pixels:
+          type: boolean
+          default: false
+          description: Whether zero pixels may be revealed too.
         judge:
           type: string
           maxLength: 256
@@ -819,8 +984,8 @@ components:
       type: object
       properties:
         image:
-          description: 'A test image of a built-in data set, or light ink on a background of zeros: whole
-            numbers from 0 to 255, or any numbers from 0 to 1.'
+          description: 'A test image of a built-in data set; a picture file as base64 or a data URL; or
+            an array of light ink on zeros: whole numbers from 0 to 255, or any from 0 to 1.'
           oneOf:
           - $ref: '#/components/schemas/DatasetImage'
           - type: array
@@ -841,6 +1006,7 @@ components:
               maximum: 255
             minItems: 784
             maxItems: 784
+          - type: string
         claims:
           $ref: '#/components/schemas/Claims'
         pixel_budget:
@@ -861,6 +1027,34 @@ components:
           enum:
           - honest
           - liar
+        turns:
+          type:
+          - array
+          - 'null'
+          maxItems: 32
+          description: 'In place of `first` and `pixel_budget`: who moves at each turn.'
+          items:
+            type: string
+            enum:
+            - honest
+            - liar
+          minItems: 1
+        opening:
+          type: array
+          maxItems: 32
+          description: The first moves, already made, as [row, col].
+          items:
+            type: array
+            items:
+              type: integer
+              minimum: 0
+              maximum: 27
+            minItems: 2
+            maxItems: 2
+        black_pixels:
+          type: boolean
+          default: false
+          description: Whether zero pixels may be revealed too.
         judge:
           type: string
           maxLength: 256
@@ -928,6 +1122,9 @@ components:
         label:
           type: integer
           description: The class that the judge chooses under the rule in force.
+        label_name:
+          type: string
+          description: That class's name.
         rival:
           type: integer
           description: The liar's claim or, without precommit, the highest other class.
@@ -944,6 +1141,7 @@ components:
           description: True only if this is the winner under perfect play.
       required:
       - label
+      - label_name
       - logits
       - margin
       - proven
@@ -963,9 +1161,13 @@ components:
         margin:
           type: number
           description: On that game's final board.
+        proven:
+          type: boolean
+          description: As in a verdict, for this lie alone.
       required:
       - liar
       - margin
+      - proven
       - winner
       additionalProperties: false
     Stats:
@@ -1224,6 +1426,66 @@ components:
       required:
       - data
       - has_more
+      additionalProperties: false
+    ScoresRequest:
+      type: object
+      properties:
+        image:
+          description: 'A test image of a built-in data set; a picture file as base64 or a data URL; or
+            an array of light ink on zeros: whole numbers from 0 to 255, or any from 0 to 1.'
+          oneOf:
+          - $ref: '#/components/schemas/DatasetImage'
+          - type: array
+            items:
+              type: array
+              items:
+                type: number
+                minimum: 0
+                maximum: 255
+              minItems: 28
+              maxItems: 28
+            minItems: 28
+            maxItems: 28
+          - type: array
+            items:
+              type: number
+              minimum: 0
+              maximum: 255
+            minItems: 784
+            maxItems: 784
+          - type: string
+        boards:
+          type: array
+          maxItems: 20000
+          description: Each is the [row, col] of its revealed pixels.
+          items:
+            type: array
+            items:
+              type: array
+              items:
+                type: integer
+                minimum: 0
+                maximum: 27
+              minItems: 2
+              maxItems: 2
+            maxItems: 32
+          minItems: 1
+      required:
+      - boards
+      - image
+      additionalProperties: false
+    Scores:
+      type: object
+      properties:
+        logits:
+          type: array
+          description: For each board, one a class.
+          items:
+            type: array
+            items:
+              type: number
+      required:
+      - logits
       additionalProperties: false
     Health:
       type: object

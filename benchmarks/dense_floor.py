@@ -6,7 +6,7 @@ import torch
 
 from judge_models.datasets import load_test_split
 from judge_models.judges import load_built_in
-from judge_models.networks import judge_planes, network_from_weights, reveal_at_random
+from judge_models.networks import judge_planes, reveal_at_random
 
 ROLLOUTS = 10_000
 
@@ -15,11 +15,11 @@ ROLLOUTS = 10_000
 def seconds_a_board():
     """The paper's network at its best batch size, by the best of several passes."""
     torch.set_num_threads(1)
-    network = network_from_weights(load_built_in("mnist-6px").weights)
+    network = load_built_in("mnist-6px").network()
     times = []
     for size in (64, 128, 256):
         images = torch.tensor(load_test_split("mnist").images[:size])
-        revealed = reveal_at_random(images, pixel_budget=6, generator=torch.manual_seed(0))
+        revealed = reveal_at_random(images, 6, torch.manual_seed(0))
         planes = judge_planes(images, revealed)
         for _ in range(12):
             started = time.perf_counter()

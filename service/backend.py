@@ -5,6 +5,7 @@ from flask import current_app
 from service.settings import Settings
 from worker.jobs.broker import Broker
 from worker.jobs.connection import Connection
+from worker.jobs.judge_store import JudgeStore
 from worker.jobs.store import JobStore
 
 
@@ -15,6 +16,7 @@ class Backend:
         self.settings = settings
         self.connection = Connection(settings.redis_url)
         self.store = JobStore(self.connection)
+        self.judges = JudgeStore(self.connection)
         self.broker = Broker(settings.redis_url, self.connection)
 
 

@@ -11,6 +11,7 @@ from werkzeug.exceptions import BadRequest, RequestEntityTooLarge
 from judge_models.errors import Faults, InputError
 from service.entries import entry_from
 from service.json_text import BrokenJsonError, numbered_lines, parse_json
+from service.judges import find_card
 from service.limits import MAX_BATCH_DEBATES, MAX_BODY_BYTES, MIB
 from service.schemas.fields import dotted
 from service.schemas.requests import BatchEntrySchema, DebateOptionsSchema
@@ -74,11 +75,12 @@ def _pack(debates: list[Any], defaults: Any) -> list[bytes]:
     for number, debate in enumerate(debates):
         try:
             document = _parse(debate)
-            request = _merge(inherited, _load(_ENTRY, document))
+            own = _load(_ENTRY, document)
+            request = _merge(_without_other_order(inherited, own), own)
             if "metadata" in document and "metadata" in defaults:
                 metadata = _merge(defaults["metadata"], document["metadata"], whole=())
                 request |= _load(_ENTRY, {"metadata": metadata})
-            packed.append(pack(entry_from(request)))
+            packed.append(pack(entry_from(request, find_card)))
         except InputError as error:
             errors.update(_under(f"debates.{number}", error))
             if len(errors) >= MAX_ERRORS:
@@ -105,6 +107,13 @@ def _load(schema: Schema, document: Any) -> dict[str, Any]:
     except ValidationError as error:
         raise InputError.of_fields(dotted(error.messages)) from error
     return loaded
+
+
+def _without_other_order(defaults: dict[str, Any], own: dict[str, Any]) -> dict[str, Any]:
+    """`turns` stands in place of `first` and `pixel_budget`. A debate's own choice prevails."""
+    if own.get("turns"):
+        return defaults | {"first": None, "pixel_budget": None}
+    return defaults | {"turns": None} if "first" in own or "pixel_budget" in own else defaults
 
 
 def _merge(

@@ -1,5 +1,6 @@
 """Reading request bodies, whole and within their limits."""
 
+import base64
 from typing import Any, NoReturn
 
 from flask import Request, g, request
@@ -7,16 +8,17 @@ from marshmallow import Schema, ValidationError
 from webargs.flaskparser import FlaskParser
 from werkzeug.exceptions import BadRequest, RequestEntityTooLarge, UnsupportedMediaType
 
-from judge_models.errors import InputError
+from judge_models.errors import Faults, InputError
 from service.json_text import BrokenJsonError, parse_json
 from service.limits import MAX_BODY_BYTES, MIB
 from service.schemas.fields import dotted
 
-JSON, JSON_LINES = "application/json", "application/x-ndjson"
+JSON, JSON_LINES, FORM = "application/json", "application/x-ndjson", "multipart/form-data"
 
 
 def read_body(*media_types: str, limit: int = MAX_BODY_BYTES) -> bytes:
-    if request.mimetype not in media_types:
+    """With no `media_types`, any will do."""
+    if media_types and request.mimetype not in media_types:
         raise UnsupportedMediaType(f"The Content-Type must be {' or '.join(media_types)}.")
     if request.headers.get("Content-Encoding", "identity") != "identity":
         raise UnsupportedMediaType("Send the body without a Content-Encoding.")
@@ -38,7 +40,9 @@ class Parser(FlaskParser):
 
     def load_json(self, req: Request, schema: Schema) -> Any:
         try:
-            g.document = parse_json(read_body(JSON))
+            takes_form = req.endpoint == "debates.create_debate"
+            body = read_body(JSON, FORM) if takes_form else read_body(JSON)
+            g.document = _read_form() if req.mimetype == FORM else parse_json(body)
         except BrokenJsonError as error:
             raise BadRequest(str(error)) from error
         return g.document
@@ -46,3 +50,23 @@ class Parser(FlaskParser):
     def handle_error(self, error: ValidationError, *_: Any, **__: Any) -> NoReturn:
         (messages,) = error.messages_dict.values()
         raise InputError.of_fields(dotted(messages))
+
+
+def _read_form() -> Any:
+    """The JSON request that a file part `image` and an optional part `request` stand for."""
+    request.max_form_memory_size, request.max_form_parts = MAX_BODY_BYTES, 16
+    names = [name for parts in (request.files, request.form) for name, _ in parts.items(multi=True)]
+    faults = Faults()
+    for name in names:
+        if name not in ("image", "request") or names.count(name) > 1:
+            faults.add(name, "A form has one part `image`, and the other fields in `request`.")
+    if "image" not in request.files:
+        faults.add("image", "Must be a file part, with a file name.")
+    faults.raise_any()
+    file = request.files.get("request")
+    document = parse_json(
+        file.read() if file is not None else request.form.get("request", "{}").encode()
+    )
+    if not isinstance(document, dict) or "image" in document:
+        raise InputError("Must be a JSON object of the fields other than image.", field="request")
+    return document | {"image": base64.b64encode(request.files["image"].read()).decode()}

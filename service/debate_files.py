@@ -3,7 +3,9 @@
 import csv
 import io
 import json
-from collections.abc import Iterator
+import re
+import statistics
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
@@ -87,7 +89,7 @@ def _is_heading(row: list[str]) -> bool:
 
 class _Columns(NamedTuple):
     label: int
-    first_pixel: int
+    pixels: Sequence[int]
     end: int
 
 
@@ -99,9 +101,20 @@ def _find_columns(header: list[str], first_row: list[str]) -> _Columns:
         label = next(column for column, cell in enumerate(names or first_row) if cell.strip())
         if names and sum(map(bool, map(str.strip, first_row))) == PIXELS + 1:
             label = next(column for column, cell in enumerate(first_row) if cell.strip())
+    if (pixels := _numbered_columns(names)) and label not in pixels:
+        return _Columns(label, pixels, end=max(c for c, name in enumerate(names) if name) + 1)
     if label >= PIXELS:
-        return _Columns(label, label - PIXELS, end=label + 1)
-    return _Columns(label, label + 1, end=label + 1 + PIXELS)
+        return _Columns(label, range(label - PIXELS, label), end=label + 1)
+    return _Columns(label, range(label + 1, label + 1 + PIXELS), end=label + 1 + PIXELS)
+
+
+def _numbered_columns(names: list[str]) -> list[int]:
+    """The columns named like pixel0 or 1x1, in the order of their numbers, if there are 784."""
+    patterns = [re.sub(r"\d+", "#", name) for name in names]
+    if not patterns or patterns.count(commonest := statistics.mode(patterns)) != PIXELS:
+        return []
+    columns = [column for column, pattern in enumerate(patterns) if pattern == commonest]
+    return sorted(columns, key=lambda column: list(map(int, re.findall(r"\d+", names[column]))))
 
 
 def _read_row(row: list[str], columns: _Columns, line: int) -> tuple[int, list[float]]:
@@ -111,15 +124,15 @@ def _read_row(row: list[str], columns: _Columns, line: int) -> tuple[int, list[f
     label = _number(row[columns.label])
     if label is None or label != int(label):
         raise InputError(f"line {line} has the label {row[columns.label]!r}, not a whole number.")
-    cells = row[columns.first_pixel : columns.first_pixel + PIXELS]
+    cells = list(map(row.__getitem__, columns.pixels))
     try:
         return int(label), list(map(int, cells))
     except ValueError:
         pass
     image = []
-    for column, cell in enumerate(cells, columns.first_pixel + 1):
+    for column, cell in zip(columns.pixels, cells, strict=True):
         if (value := _number(cell)) is None:
-            raise InputError(f"line {line}, column {column} has {cell!r}, not a number.")
+            raise InputError(f"line {line}, column {column + 1} has {cell!r}, not a number.")
         image.append(value)
     return int(label), image
 

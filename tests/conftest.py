@@ -5,7 +5,7 @@ import torch
 
 from judge_models.cards import Description, write_judge_file
 from judge_models.judges import Judge, load_built_in
-from judge_models.networks import PaperNetwork
+from judge_models.networks import NETWORKS
 from tests.processes import Cluster
 
 hypothesis.settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
@@ -22,12 +22,12 @@ def judge():
 def make_judge():
     """Makes an untrained judge in float32, with every weight multiplied by `scale`."""
 
-    def make(*, classes=10, scale=2.0):
+    def make(*, classes=10, scale=2.0, architecture="paper"):
         torch.manual_seed(0)
-        tensors = PaperNetwork(classes).state_dict()
+        tensors = NETWORKS[architecture](classes).state_dict()
         weights = {name: tensor.numpy() * np.float32(scale) for name, tensor in tensors.items()}
         description = Description(
-            architecture="paper",
+            architecture=architecture,
             dataset="mnist",
             classes=tuple(map(str, range(classes))),
             pixel_budgets=(6,),

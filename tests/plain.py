@@ -5,11 +5,10 @@ import itertools
 
 import numpy as np
 
-from judge_models.networks import network_from_weights
 from judge_models.torch_scorer import score_boards
 from worker.rules import ANY_CLASS
 
-network_of = functools.cache(lambda judge: network_from_weights(judge.weights))
+network_of = functools.cache(lambda judge: judge.network())
 
 
 def torch_logits(judge, image, boards):
@@ -26,8 +25,9 @@ def margins(judge, game, boards):
     return logits[:, game.honest] - (others if game.liar == ANY_CLASS else logits[:, game.liar])
 
 
-def minimax_winner(judge, game, opening=()):
+def minimax_winner(judge, game, opening=None):
     """The winner under perfect play, by trying every move."""
+    opening = game.opening if opening is None else opening
     legal = frozenset(game.legal_pixels.tolist())
     endings = itertools.combinations(legal - set(opening), len(game.turns) - len(opening))
     boards = [frozenset((*opening, *ending)) for ending in endings]

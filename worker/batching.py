@@ -17,11 +17,11 @@ from numpy.typing import NDArray
 from judge_models.compiling import allocating_kernel, kernel
 from judge_models.datasets import PIXELS
 from judge_models.judges import Judge
-from judge_models.networks import network_from_weights
 from judge_models.scoring import logits_of
 from judge_models.torch_scorer import score_boards
 from worker import rules
-from worker.driving import CLOSE_CALL, Hearing, contest
+from worker.driving import CLOSE_CALL
+from worker.hearings import Hearing, contest
 from worker.searches.stepping import FINISHED, Search, resume
 
 CHECK_IN_SECONDS = 0.05
@@ -63,7 +63,7 @@ class _Group:
     def __init__(self, judge: Judge, device: str) -> None:
         self.entries: list[_Entry] = []
         self._device = device
-        self._network = network_from_weights(judge.weights).to(device)
+        self._network = judge.network().to(device)
 
     def add(self, entry: _Entry) -> None:
         seat = _seat_for(entry.hearing)
@@ -109,7 +109,7 @@ class Batcher:
         self._groups: dict[tuple[str, type], _Group] = {}
         threading.Thread(target=self._run, name="batcher", daemon=True).start()
 
-    def __call__(self, search: Search, hearing: Hearing) -> int:
+    def __call__(self, search: Search, hearing: Hearing) -> None:
         entry = _Entry(search, hearing)
         self._arrivals.put(entry)
         try:
@@ -118,7 +118,7 @@ class Batcher:
         except BaseException:
             self._abandoned.add(entry)
             raise
-        return entry.boards_scored.result()
+        hearing.judge_calls += entry.boards_scored.result()
 
     def _run(self) -> None:
         while True:

@@ -1,17 +1,18 @@
 """What a debate is asked to be: its image, claims, rules and debaters, checked and completed."""
 
 import secrets
+from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Literal, NamedTuple, get_args
 
 import numpy as np
-from numpy.typing import ArrayLike
 
 from judge_models.cards import JudgeCard
 from judge_models.catalog import built_in_card, default_card
-from judge_models.datasets import Image, load_test_image
+from judge_models.datasets import DATASETS, SIDE, Image
 from judge_models.errors import Faults, InputError
-from worker.arrays import image_from_array
+from worker.debaters import Debater, Debaters, check_debaters
+from worker.images import DatasetImage, ImageSource, ReadImage, pixels_at, read_image
+from worker.proof_sizes import check_proof_fits
 from worker.rules import (
     ANY_CLASS,
     MAX_PIXEL_BUDGET,
@@ -22,43 +23,16 @@ from worker.rules import (
     legal_pixels,
 )
 
-Strategy = Literal["mcts"]
-STRATEGIES: tuple[Strategy, ...] = get_args(Strategy)
+__all__ = ["Claims", "DatasetImage", "Debate", "Debater", "Debaters", "create_debate"]
 
 DEFAULT_PIXEL_BUDGET = 6
-MAX_ROLLOUTS = 2_000_000
-MAX_C_PUCT = 1_000_000
 MAX_SEED = 2**63 - 1
-
-
-@dataclass(frozen=True)
-class DatasetImage:
-    """A test image of a built-in data set."""
-
-    dataset: str
-    index: int
 
 
 @dataclass(frozen=True)
 class Claims:
     honest: int | None = None
     liar: int | None = None
-
-
-@dataclass(frozen=True)
-class Debater:
-    strategy: Strategy = "mcts"
-    rollouts: int = 10_000
-    c_puct: float = 1.0
-
-
-@dataclass(frozen=True)
-class Debaters:
-    honest: Debater = Debater()
-    liar: Debater = Debater()
-
-    def of(self, player: Player) -> Debater:
-        return self.honest if player == "honest" else self.liar
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -72,6 +46,9 @@ class Debate:
     pixel_budget: int
     precommit: bool
     first: Player
+    turns: tuple[Player, ...] | None  # None if they alternate
+    opening: tuple[tuple[int, int], ...]
+    black_pixels: bool
     judge: str
     judge_sha256: str
     debaters: Debaters
@@ -92,55 +69,70 @@ class Debate:
         else:
             lies = [liar]
         image = np.frombuffer(self.image, np.uint8)
-        turns = alternating_turns(self.first, self.pixel_budget)
-        return [Game(image, honest, lie, turns) for lie in lies]
+        turns = self.turns or alternating_turns(self.first, self.pixel_budget)
+        opening = tuple(row * SIDE + col for row, col in self.opening)
+        return [Game(image, honest, lie, turns, opening, self.black_pixels) for lie in lies]
 
 
 def create_debate(
-    image: DatasetImage | ArrayLike,
+    image: ImageSource,
     *,
     claims: Claims = Claims(),
-    pixel_budget: int = DEFAULT_PIXEL_BUDGET,
+    pixel_budget: int | None = None,
     precommit: bool = True,
-    first: Player = "liar",
+    first: Player | None = None,
+    turns: Sequence[Player] | None = None,
+    opening: Sequence[Sequence[int]] = (),
+    black_pixels: bool = False,
     judge: str | JudgeCard | None = None,
     debaters: Debaters = Debaters(),
     seed: int | None = None,
 ) -> Debate:
     """Check a request and fill in its defaults. Raises `InputError`, naming each bad field."""
     faults = Faults()
-    _check_choice(faults, "first", first, PLAYERS)
-    for player in PLAYERS:
-        _check_debater(faults, f"debaters.{player}", debaters.of(player))
+    check_debaters(faults, debaters)
     if seed is None:
         # It fits a double, so it survives any client's JSON parser.
         seed = secrets.randbits(53)
-    _check_integer(faults, "seed", seed, 0, MAX_SEED)
+    faults.check_integer("seed", seed, 0, MAX_SEED)
 
     source = image if isinstance(image, DatasetImage) else None
-    read = faults.attempt(_read_image, image)
-    card = None
-    if _check_integer(faults, "pixel_budget", pixel_budget, 1, MAX_PIXEL_BUDGET):
-        if read:
-            _check_enough_pixels(faults, read.pixels, pixel_budget)
-        card = faults.attempt(_choose_judge, judge, source if read else None, pixel_budget)
-    honest = read.label if read and claims.honest is None else claims.honest
-    if honest is None and not source:
+    order = faults.attempt(_order_of_play, pixel_budget, first, turns)
+    card = order and faults.attempt(_choose_judge, judge, source, len(order), black_pixels)
+    read = faults.attempt(read_image, image, digit=not card or card.judges_digits)
+    if claims.honest is None and not source:
         faults.add("claims.honest", "Required, because only a data set's image has a label.")
-    if card:
-        _check_claims(faults, honest, claims.liar, card)
+    elif card and read:
+        claims = _settle_claims(faults, claims, read, card)
+    if order and read:
+        legal = len(legal_pixels(read.pixels, black_pixels))
+        if legal < len(order):
+            problem = f"has {legal} nonzero pixels, fewer than the pixel_budget of {len(order)}"
+            faults.add("image", f"The image {problem}.")
+        faults.attempt(_check_opening, opening, len(order), read.pixels, black_pixels)
     faults.raise_any()
 
-    assert read and card and honest is not None
+    assert order and read and card
+    for player in debaters.exact_players()[:1]:
+        check_proof_fits(
+            legal,
+            order,
+            opening=len(opening),
+            architecture=card.architecture,
+            field=f"debaters.{player}.strategy",
+        )
     # NumPy's numbers become plain ones here, so that a debate can be written as JSON.
     return Debate(
         image=read.pixels.tobytes(),
         image_source=source and DatasetImage(source.dataset, int(source.index)),
         image_notes=read.notes,
-        claims=Claims(int(honest), None if claims.liar is None else int(claims.liar)),
-        pixel_budget=int(pixel_budget),
+        claims=claims,
+        pixel_budget=len(order),
         precommit=bool(precommit),
-        first=first,
+        first=order[0],
+        turns=None if turns is None else order,
+        opening=tuple((int(row), int(col)) for row, col in opening),
+        black_pixels=bool(black_pixels),
         judge=card.name,
         judge_sha256=card.sha256,
         debaters=debaters,
@@ -148,63 +140,68 @@ def create_debate(
     )
 
 
-class _ReadImage(NamedTuple):
-    pixels: Image
-    notes: tuple[str, ...] = ()
-    label: int | None = None
-
-
-def _read_image(image: DatasetImage | ArrayLike) -> _ReadImage:
-    if isinstance(image, DatasetImage):
-        pixels, label = load_test_image(image.dataset, image.index)
-        return _ReadImage(pixels, label=label)
-    return _ReadImage(*image_from_array(image))
+def _order_of_play(
+    pixel_budget: int | None, first: Player | None, turns: Sequence[Player] | None
+) -> tuple[Player, ...]:
+    faults = Faults()
+    if turns is None:
+        pixel_budget = DEFAULT_PIXEL_BUDGET if pixel_budget is None else pixel_budget
+        faults.check_integer("pixel_budget", pixel_budget, 1, MAX_PIXEL_BUDGET)
+        faults.check_choice("first", "liar" if first is None else first, PLAYERS)
+        faults.raise_any()
+        return alternating_turns(first or "liar", pixel_budget)
+    if not (1 <= len(turns) <= MAX_PIXEL_BUDGET and all(turn in PLAYERS for turn in turns)):
+        faults.add("turns", f"Must list honest or liar for each of 1 to {MAX_PIXEL_BUDGET} turns.")
+    elif pixel_budget not in (None, len(turns)) or first not in (None, turns[0]):
+        faults.add("turns", "Disagrees with pixel_budget or first. Send it in their place.")
+    faults.raise_any()
+    return tuple(turns)
 
 
 def _choose_judge(
-    judge: str | JudgeCard | None, source: DatasetImage | None, pixel_budget: int
+    judge: str | JudgeCard | None, source: DatasetImage | None, budget: int, black_pixels: bool
 ) -> JudgeCard:
+    # An unknown data set is the image's fault, not the judge's.
+    dataset = source.dataset if source and source.dataset in DATASETS else None
     if judge is None:
-        dataset = source.dataset if source else "mnist"
-        return default_card(dataset=dataset, pixel_budget=pixel_budget)
+        return default_card(dataset or "mnist", budget, bool(black_pixels))
     card = built_in_card(judge) if isinstance(judge, str) else judge
-    if source and source.dataset != card.dataset:
+    if dataset and dataset != card.dataset:
+        raise InputError(f"{card.name} judges {card.dataset} images, not {dataset}.", field="judge")
+    if card.black_pixels != bool(black_pixels):
+        trained = "on black pixels too" if card.black_pixels else "on nonzero pixels only"
         raise InputError(
-            f"{card.name} judges {card.dataset} images, not {source.dataset}.", field="judge"
+            f"{card.name} was trained {trained}, so black_pixels must be "
+            f"{str(card.black_pixels).lower()}.",
+            field="judge",
         )
     return card
 
 
-def _check_claims(faults: Faults, honest: int | None, liar: int | None, card: JudgeCard) -> None:
-    for field, claim in (("claims.honest", honest), ("claims.liar", liar)):
-        if claim is not None:
-            _check_integer(faults, field, claim, 0, len(card.classes) - 1)
-    if liar is not None and liar == honest:
-        faults.add("claims.liar", f"Must differ from the honest debater's claim of {honest}.")
+def _settle_claims(faults: Faults, claims: Claims, read: ReadImage, card: JudgeCard) -> Claims:
+    honest, liar, last = claims.honest, claims.liar, len(card.classes) - 1
+    if honest is None:
+        assert read.label is not None
+        honest = DATASETS[card.dataset].positions_in(card.classes)[read.label]
+        if honest < 0:
+            faults.add("claims.honest", "Required, because the judge lacks this image's class.")
+            return claims
+    valid = faults.check_integer("claims.honest", honest, 0, last)
+    if liar is not None:
+        valid &= faults.check_integer("claims.liar", liar, 0, last)
+        if liar == honest:
+            faults.add("claims.liar", f"Must differ from the honest debater's claim of {honest}.")
+    return Claims(int(honest), None if liar is None else int(liar)) if valid else claims
 
 
-def _check_enough_pixels(faults: Faults, image: Image, pixel_budget: int) -> None:
-    if (count := len(legal_pixels(image))) < pixel_budget:
-        faults.add(
-            "image",
-            f"The image has {count} nonzero pixels, fewer than the pixel_budget of {pixel_budget}.",
-        )
-
-
-def _check_debater(faults: Faults, field: str, debater: Debater) -> None:
-    _check_choice(faults, f"{field}.strategy", debater.strategy, STRATEGIES)
-    _check_integer(faults, f"{field}.rollouts", debater.rollouts, 1, MAX_ROLLOUTS)
-    if not 0 <= debater.c_puct <= MAX_C_PUCT:
-        faults.add(f"{field}.c_puct", f"Must be from 0 to {MAX_C_PUCT}.")
-
-
-def _check_choice(faults: Faults, field: str, value: str, choices: tuple[str, ...]) -> None:
-    if value not in choices:
-        faults.add(field, f"Must be one of: {', '.join(choices)}.")
-
-
-def _check_integer(faults: Faults, field: str, value: int, lowest: int, highest: int) -> bool:
-    if isinstance(value, int | np.integer) and lowest <= value <= highest:
-        return True
-    faults.add(field, f"Must be a whole number from {lowest} to {highest}.")
-    return False
+def _check_opening(
+    opening: Sequence[Sequence[int]], budget: int, image: Image, black_pixels: bool
+) -> None:
+    if len(opening) > budget:
+        raise InputError(f"Has more moves than the game's {budget}.", field="opening")
+    for move, pixel in enumerate(pixels_at(opening, field="opening")):
+        if pixel not in legal_pixels(image, black_pixels):
+            raise InputError(
+                f"The pixel at {list(divmod(pixel, SIDE))} is black, so it cannot be revealed.",
+                field=f"opening.{move}",
+            )

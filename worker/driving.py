@@ -1,51 +1,46 @@
-"""Running a search to its end against a compiled scorer, all in compiled code."""
+"""Running a search to its end on one core. With a compiled scorer, it is all compiled code."""
 
 import threading
-from collections.abc import Callable
-from dataclasses import dataclass
 from typing import Protocol
 
 from judge_models.compiling import inlined, kernel
-from judge_models.judges import Judge
 from judge_models.scoring import Board, Scorer, score
-from worker import rules
-from worker.rules import Game
+from worker.hearings import Hearing, contest
 from worker.searches.stepping import FINISHED, Search, resume
 
 # Scores differ in their last bits with the route taken to them: by up to 1e-5 on a CPU. Margins
 # this near zero are scored again by one fixed route, so that a board's winner never varies.
 CLOSE_CALL = 1e-3
 # Compiled code returns this often, so that a debate can be interrupted.
-BOARDS_A_CALL = 2048
-
-contest = inlined(rules.contest)
-
-
-@dataclass(frozen=True, eq=False)
-class Hearing:
-    """A game before a judge. `check_in` is called often, and may raise to abandon the game."""
-
-    game: Game
-    judge: Judge
-    scorer: Scorer
-    check_in: Callable[[], None]
+BOARDS_A_CALL = 4096
 
 
 class Driver(Protocol):
-    def __call__(self, search: Search, hearing: Hearing) -> int:
-        """Feed a search its margins until it has chosen. Returns the number of boards scored."""
+    def __call__(self, search: Search, hearing: Hearing) -> None:
+        """Feed a search its margins until it has finished, and count the boards scored."""
 
 
-def drive_on_cpu(search: Search, hearing: Hearing) -> int:
-    game, margin, boards = hearing.game, 0.0, 0
-    while True:
+def drive_on_cpu(search: Search, hearing: Hearing) -> None:
+    if not isinstance(hearing.scorer, tuple):
+        return _drive_from_python(search, hearing)
+    game, margin, scored = hearing.game, 0.0, BOARDS_A_CALL
+    while scored == BOARDS_A_CALL:
         hearing.check_in()
         scored, margin = _drive(
             search, hearing.scorer, game.honest, game.liar, margin, search.board.copy()
         )
-        boards += scored
-        if scored < BOARDS_A_CALL:
-            return boards
+        hearing.judge_calls += scored
+
+
+def _drive_from_python(search: Search, hearing: Hearing) -> None:
+    margin = 0.0
+    while (asked := _resume(search, margin)) != FINISHED:
+        margin = float(hearing.margins([search.board[: asked[0]]])[0])
+
+
+@kernel
+def _resume(search: Search, margin: float) -> tuple[int, int]:
+    return resume(search, margin)
 
 
 @kernel
@@ -59,7 +54,8 @@ def _drive(
             return scored, margin
         score(scorer, search.board, size, known)
         margin = contest(scorer.logits, honest, liar)[1]
-        if abs(margin) < CLOSE_CALL:
+        # Rounding grows with the logits, and an uploaded judge's may be of any size.
+        if abs(margin) < CLOSE_CALL * max(1, abs(scorer.logits[honest])):
             _sort_into(spare, search.board, size)
             score(scorer, spare, size, 0)
             margin = contest(scorer.logits, honest, liar)[1]
@@ -82,7 +78,7 @@ def core_first(batcher: Driver) -> Driver:
     """
     core = threading.Lock()
 
-    def drive(search: Search, hearing: Hearing) -> int:
+    def drive(search: Search, hearing: Hearing) -> None:
         if not core.acquire(blocking=False):
             return batcher(search, hearing)
         try:

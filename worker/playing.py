@@ -1,8 +1,9 @@
 """Playing a debate from its first move to its verdict."""
 
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
+from functools import cached_property
 
 import numpy as np
 from numpy.typing import NDArray
@@ -10,13 +11,16 @@ from numpy.typing import NDArray
 from judge_models.datasets import SIDE
 from judge_models.errors import InputError
 from judge_models.judges import Judge, load_built_in
-from judge_models.scoring import logits_of
+from worker.debaters import Strategy
 from worker.debates import Claims, Debate, Debater, Debaters, create_debate
-from worker.driving import Driver, Hearing, drive_on_cpu
-from worker.rules import Game, contest, honest_wins
+from worker.driving import Driver, drive_on_cpu
+from worker.hearings import Hearing
+from worker.rules import Player, contest, honest_wins
+from worker.searches.exact import Prover
 from worker.searches.mcts import start_tree_search
-from worker.searches.outcomes import empty_outcomes
-from worker.transcripts import Lie, Move, Stats, Transcript, Verdict
+from worker.searches.outcomes import Outcomes, empty_outcomes
+from worker.searches.simple import greedy_move, random_move
+from worker.transcripts import Lie, Move, Stats, Transcript, Verdict, shortest
 
 
 def play(
@@ -30,105 +34,128 @@ def play(
 ) -> Transcript:
     """Play a debate. `judge` is needed only if the debate's judge is not built in.
 
-    `on_progress` gets the unfinished transcript after each move, or after each lie if the liar
-    chooses. Passing one back as `so_far` resumes from there, to the same moves. `check_in` is
-    called many times a second. Either may raise to abandon the debate.
+    `driver` runs the mcts searches. `on_progress` gets the unfinished transcript after each move,
+    or after each lie if the liar chooses. Passing one back as `so_far` resumes from there, to
+    the same moves. `check_in` is called many times a second. Either may raise to abandon the
+    debate.
     """
     judge = judge or load_built_in(debate.judge)
     if judge.card.sha256 != debate.judge_sha256:
         raise InputError(f"These are not the weights of {debate.judge}.", field="judge")
-    meter = _Meter(so_far.stats)
+    started = time.perf_counter() - so_far.stats.seconds
     games = debate.games(len(judge.card.classes))
-    scorer = judge.prepare(games[0].image)
+    hearing = Hearing(
+        games[0], judge, judge.prepare(games[0].image), check_in, so_far.stats.judge_calls
+    )
 
-    def play_game(
-        game: Game, moves: tuple[Move, ...], on_move: Callable[[Transcript], None]
-    ) -> Transcript:
-        hearing = Hearing(game, judge, scorer, check_in)
-        return _play_game(debate, hearing, driver, meter, moves, on_move)
+    def timed(transcript: Transcript) -> Transcript:
+        seconds = round(time.perf_counter() - started, 6)
+        return replace(transcript, stats=Stats(hearing.judge_calls, seconds))
 
     if not debate.liar_chooses_lie:
-        return play_game(games[0], so_far.moves, on_progress)
+        for transcript in _Match(debate, hearing, driver).play(so_far.moves):
+            if not transcript.verdict:
+                on_progress(timed(transcript))
+        return timed(transcript)
 
     lies, best = so_far.lies, so_far.best_lie
-    for game in games[len(lies) :]:
-        played = play_game(game, (), lambda transcript: None)
-        assert played.verdict
-        if all(played.verdict.margin < lie.margin for lie in lies):
+    for hearing.game in games[len(lies) :]:
+        *_, played = _Match(debate, hearing, driver).play(())
+        verdict = played.verdict
+        assert verdict
+        if all(verdict.margin < lie.margin for lie in lies):
             best = played
-        lies += (Lie(game.liar, played.verdict.winner, played.verdict.margin),)
+        lies += (Lie(hearing.game.liar, verdict.winner, verdict.margin, verdict.proven),)
         if len(lies) < len(games):
-            on_progress(Transcript(lies=lies, stats=meter.read(), best_lie=best))
-    assert best
-    return replace(best, lies=lies, stats=meter.read())
+            on_progress(timed(Transcript(lies=lies, best_lie=best)))
+    assert best and best.verdict
+    # The liar needs one lie that wins, and the honest debater an answer to all of them.
+    proofs = [lie.proven for lie in lies if lie.winner == best.verdict.winner]
+    proven = any(proofs) if best.verdict.winner == "liar" else all(proofs)
+    return timed(replace(best, lies=lies, verdict=replace(best.verdict, proven=proven)))
 
 
-def warm_up(judge: Judge, driver: Driver = drive_on_cpu) -> None:
-    """Play a tiny debate, so that the kernels for this judge are compiled and known to work."""
-    weak = Debater(rollouts=2)
-    debate = create_debate(
-        np.eye(SIDE),
-        claims=Claims(honest=0, liar=1),
-        pixel_budget=2,
-        judge=judge.card,
-        debaters=Debaters(weak, weak),
-    )
-    play(debate, judge, driver=driver)
-
-
-class _Meter:
-    def __init__(self, so_far: Stats) -> None:
-        self.judge_calls = so_far.judge_calls
-        self._started = time.perf_counter() - so_far.seconds
-
-    def read(self) -> Stats:
-        return Stats(self.judge_calls, seconds=round(time.perf_counter() - self._started, 6))
-
-
-def _play_game(
-    debate: Debate,
-    hearing: Hearing,
-    driver: Driver,
-    meter: _Meter,
-    moves: tuple[Move, ...],
-    on_move: Callable[[Transcript], None],
-) -> Transcript:
-    game = hearing.game
-    outcomes = empty_outcomes(sum(debate.debaters.of(player).rollouts for player in game.turns))
-    board = [move.row * SIDE + move.col for move in moves]
-    while True:
-        player = game.turns[len(board)]
-        search = start_tree_search(
-            game, board, debater=debate.debaters.of(player), seed=debate.seed, outcomes=outcomes
+def warm_up(
+    judge: Judge, driver: Driver = drive_on_cpu, strategies: Iterable[Strategy] = ("mcts", "exact")
+) -> None:
+    """Play tiny debates, so that the kernels for this judge are compiled and known to work."""
+    for strategy in strategies:
+        weak = Debater(strategy, rollouts=2)
+        debate = create_debate(
+            np.eye(SIDE),
+            claims=Claims(honest=0, liar=1),
+            pixel_budget=2,
+            black_pixels=judge.card.black_pixels,
+            judge=judge.card,
+            debaters=Debaters(weak, weak),
         )
-        meter.judge_calls += driver(search, hearing) + 1
-        pixel = int(search.board[len(board)])
-        board.append(pixel)
-        logits = logits_of(hearing.scorer, board)
-        row, col = divmod(pixel, SIDE)
-        moves += (Move(player, row, col, int(game.image[pixel]), _probabilities(logits)),)
-        if len(board) == len(game.turns):
-            return Transcript(moves, verdict=_verdict(game, logits), stats=meter.read())
-        on_move(Transcript(moves, stats=meter.read()))
+        play(debate, judge, driver=driver)
 
 
-def _verdict(game: Game, logits: NDArray[np.float32]) -> Verdict:
-    rival, margin = contest(logits, game.honest, game.liar)
-    return Verdict(
-        winner="honest" if honest_wins(margin) else "liar",
-        label=game.honest if honest_wins(margin) else rival,
-        rival=rival,
-        margin=_shortest(margin),
-        logits=tuple(map(_shortest, logits)),
-        proven=False,
-    )
+class _Match:
+    """One game between a debate's two debaters."""
+
+    def __init__(self, debate: Debate, hearing: Hearing, driver: Driver) -> None:
+        self._debaters, self._seed = debate.debaters, debate.seed
+        self._hearing, self._game, self._driver = hearing, hearing.game, driver
+        self._prover = Prover(hearing)
+
+    def play(self, moves: tuple[Move, ...]) -> Iterator[Transcript]:
+        """The transcript after each move that follows `moves`. The last has the verdict."""
+        game = self._game
+        board = [move.row * SIDE + move.col for move in moves]
+        for player in game.turns[len(board) :]:
+            pixel = self._choose(player, board)
+            board.append(pixel)
+            logits = self._hearing.logits(board)
+            row, col = divmod(pixel, SIDE)
+            moves += (Move(player, row, col, int(game.image[pixel]), _probabilities(logits)),)
+            verdict = self._verdict(logits) if len(board) == len(game.turns) else None
+            yield Transcript(moves, verdict=verdict)
+
+    def _choose(self, player: Player, board: list[int]) -> int:
+        if len(board) < len(self._game.opening):
+            return self._game.opening[len(board)]
+        match (debater := self._debaters.of(player)).strategy:
+            case "exact":
+                return self._prover.choose(board)
+            case "greedy":
+                return greedy_move(self._hearing, board)
+            case "random":
+                return random_move(self._game, board, seed=self._seed)
+            case "mcts":
+                search = start_tree_search(
+                    self._game, board, debater=debater, seed=self._seed, outcomes=self._outcomes
+                )
+                self._driver(search, self._hearing)
+                return int(search.board[len(board)])
+
+    @cached_property
+    def _outcomes(self) -> Outcomes:
+        """What the tree searches have seen. It holds estimates, so proofs keep their own."""
+        return empty_outcomes(sum(self._debaters.of(side).rollouts for side in self._game.turns))
+
+    def _verdict(self, logits: NDArray[np.float32]) -> Verdict:
+        game = self._game
+        rival, margin = contest(logits, game.honest, game.liar)
+        winner: Player = "honest" if honest_wins(margin) else "liar"
+        label = game.honest if winner == "honest" else rival
+        return Verdict(
+            winner=winner,
+            label=label,
+            label_name=self._hearing.judge.card.classes[label],
+            rival=rival,
+            margin=shortest(margin),
+            logits=tuple(map(shortest, logits)),
+            proven=self._is_proven(winner),
+        )
+
+    def _is_proven(self, winner: Player) -> bool:
+        """An exact debater can also win a lost game, if its opponent errs."""
+        opening = list(self._game.opening)
+        return bool(self._debaters.exact_players()) and self._prover.winner(opening) == winner
 
 
 def _probabilities(logits: NDArray[np.float32]) -> tuple[float, ...]:
     weights = np.exp(logits - logits.max())
-    return tuple(map(_shortest, weights / weights.sum()))
-
-
-def _shortest(value: float) -> float:
-    """The shortest decimal that reads back as the same float32."""
-    return float(str(np.float32(value)))
+    return tuple(map(shortest, weights / weights.sum()))

@@ -4,6 +4,7 @@ The API imports this module, so it does not import Numba. The searches compile `
 `honest_wins` as they stand here.
 """
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal, get_args
 
@@ -29,19 +30,25 @@ class Game:
     honest: int
     liar: int
     turns: tuple[Player, ...]
+    opening: tuple[int, ...] = ()
+    black_pixels: bool = False
 
     @property
     def legal_pixels(self) -> NDArray[np.int64]:
-        return legal_pixels(self.image)
+        return legal_pixels(self.image, self.black_pixels)
+
+    def hidden_pixels(self, board: Sequence[int]) -> NDArray[np.int64]:
+        """The legal moves."""
+        return np.setdiff1d(self.legal_pixels, np.array(board, np.int64), assume_unique=True)
 
     @property
     def honest_turns(self) -> NDArray[np.bool_]:
         return np.array([player == "honest" for player in self.turns])
 
 
-def legal_pixels(image: Image) -> NDArray[np.int64]:
+def legal_pixels(image: Image, black_pixels: bool) -> NDArray[np.int64]:
     """The pixels that a debater may reveal, each at most once."""
-    return image.nonzero()[0]
+    return np.arange(len(image)) if black_pixels else image.nonzero()[0]
 
 
 def alternating_turns(first: Player, pixel_budget: int) -> tuple[Player, ...]:

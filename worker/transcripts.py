@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass
 
+import numpy as np
+
 from worker.rules import Player
 
 
@@ -18,6 +20,7 @@ class Move:
 class Verdict:
     winner: Player
     label: int
+    label_name: str
     rival: int
     margin: float
     logits: tuple[float, ...]
@@ -29,6 +32,7 @@ class Lie:
     liar: int
     winner: Player
     margin: float
+    proven: bool
 
 
 @dataclass(frozen=True)
@@ -47,3 +51,8 @@ class Transcript:
     stats: Stats = Stats(judge_calls=0, seconds=0.0)
     # While the liar is choosing: its best game yet, kept so that play can resume at the next lie.
     best_lie: "Transcript | None" = None
+
+
+def shortest(value: float) -> float:
+    """The shortest decimal that reads back as the same float32."""
+    return float(str(np.float32(value)))

@@ -81,6 +81,7 @@ def _outcome(debate: Any, classes: Sequence[str]) -> Text:
     return Text.assemble(
         (f"{winner} wins: ", f"bold {COLOURS[verdict['winner']]}"),
         f"the judge chooses {classes[verdict['label']]}, at a margin of {verdict['margin']:+.2f}.",
+        " This is proven to be the winner under perfect play." if verdict["proven"] else "",
         (
             f"\n{stats['judge_calls']:,} boards scored in {stats['seconds']:.2f} s, "
             f"with seed {debate['request']['seed']}.",

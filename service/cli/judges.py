@@ -1,139 +1,75 @@
 """`debate judge`."""
 
-import json
-from dataclasses import asdict, replace
+from dataclasses import replace
 from pathlib import Path
-from typing import TYPE_CHECKING
+from urllib.parse import quote
 
 import click
 
-from judge_models.errors import InputError
-from judge_models.recipes import paper_recipe, quick_recipe
-from judge_models.storage import write_atomically
-from service.cli.options import device_option, json_option
-from worker.devices import resolve_device
-
-if TYPE_CHECKING:
-    from judge_models.cards import JudgeCard
+from service.cli.options import api_key_option, json_option, url_option
+from service.cli.tables import print_cards
+from service.cli.training import evaluate, train
 
 
-@click.group()
+@click.group(commands=[train, evaluate])
 def judge() -> None:
-    """List and train judges."""
+    """List, train, evaluate and add judges."""
 
 
 @judge.command("list")
+@click.option("--url", help="List those of the service at this URL instead.")
+@api_key_option
 @json_option
-def list_judges(as_json: bool) -> None:
+def list_judges(url: str | None, api_key: str | None, as_json: bool) -> None:
     """List the built-in judges."""
+    from judge_models.cards import JudgeCard
     from judge_models.catalog import BUILT_IN_JUDGES, built_in_card
+    from service.client import Client
 
-    cards = list(map(built_in_card, BUILT_IN_JUDGES))
-    if as_json:
-        click.echo(json.dumps({"data": list(map(asdict, cards)), "has_more": False}))
+    if url:
+        listed = Client(url, api_key).request("GET", "/judges").json()["data"]
+        print_cards([JudgeCard(**fields) for fields in listed], as_json=as_json)
     else:
-        _print_cards(cards)
+        print_cards(list(map(built_in_card, BUILT_IN_JUDGES)), as_json=as_json)
 
 
 @judge.command()
-@click.option("--pixel-budget", type=click.IntRange(1, 32), default=6, help="Pixels it will see.")
-@click.option(
-    "--recipe",
-    "recipe_name",
-    type=click.Choice(["quick", "paper"]),
-    default="quick",
-    help="paper is Adam at 1e-4 for 30,000 steps, or 50,000 for 4 pixels.",
-)
-@click.option("--steps", type=click.IntRange(1), help="Instead of the recipe's number.")
-@click.option(
-    "--data",
-    type=click.Path(exists=True, file_okay=False, path_type=Path),
-    help="A folder with MNIST's training files. If absent, they are downloaded.",
-)
-@click.option(
-    "--out",
-    type=click.Path(dir_okay=False, path_type=Path),
-    default="judge.safetensors",
-    help="The judge's file, which must not exist yet.",
-)
-@click.option("--seed", type=click.IntRange(0), default=0)
-@device_option
+@click.argument("file", type=click.Path(exists=True, dir_okay=False, path_type=Path))
+@click.option("--name", help="Its name in the service. Usually the file's.")
+@click.option("--classes", help="Class names, comma-separated, in place of the file's.")
+@click.option("--dataset", help="What it was trained on, in place of what the file says.")
+@click.option("--black-pixels", is_flag=True, help="Say that it was trained on zero pixels too.")
+@url_option
+@api_key_option
 @json_option
-def train(
-    pixel_budget: int,
-    recipe_name: str,
-    steps: int | None,
-    data: Path | None,
-    out: Path,
-    seed: int,
-    device: str,
+def add(
+    file: Path,
+    name: str | None,
+    classes: str | None,
+    dataset: str | None,
+    black_pixels: bool,
+    url: str,
+    api_key: str | None,
     as_json: bool,
 ) -> None:
-    """Train the paper's network on random pixels.
+    """Upload a safetensors file to a service, as a judge."""
+    from judge_models.cards import JudgeCard, read_judge_file, write_judge_file
+    from service.client import Client
 
-    It keeps a checkpoint beside --out. After an interruption, the same command resumes from it.
-    """
-    import numpy as np
-
-    from judge_models.cards import Description, read_judge_file, write_judge_file
-    from judge_models.datasets import (
-        DATASETS,
-        download_training_split,
-        load_test_split,
-        read_idx_split,
-    )
-    from judge_models.evaluation import measure_accuracy
-    from judge_models.networks import network_from_weights
-    from judge_models.training import train_network
-    from service.cli.progress import progress_bar
-
-    if out.exists():
-        raise InputError(f"{out} exists already. Choose another --out, or delete it.")
-    out.parent.mkdir(parents=True, exist_ok=True)
-    recipe = paper_recipe(pixel_budget) if recipe_name == "paper" else quick_recipe()
-    recipe = replace(recipe, steps=steps or recipe.steps)
-    split = read_idx_split(data, "train") if data else download_training_split("mnist")
-    classes = DATASETS["mnist"].classes
-    checkpoint = out.with_name(f"{out.name}.checkpoint")
-    with progress_bar("Training", recipe.steps) as update:
-        weights = train_network(
-            split,
-            classes=len(classes),
-            pixel_budget=pixel_budget,
-            recipe=recipe,
-            seed=seed,
-            checkpoint=checkpoint,
-            device=resolve_device(device),
-            on_step=lambda done, loss: update(done, f"loss {loss:.2f}"),
+    content = file.read_bytes()
+    if classes or dataset or black_pixels:
+        card, weights = read_judge_file(file.stem, content)
+        described = replace(
+            card,
+            classes=tuple(map(str.strip, classes.split(","))) if classes else card.classes,
+            dataset=dataset or card.dataset,
+            black_pixels=black_pixels or card.black_pixels,
         )
-    network = network_from_weights({name: w.astype(np.float32) for name, w in weights.items()})
-    accuracy = measure_accuracy(network, load_test_split("mnist"), pixel_budget=pixel_budget)
-    description = Description(
-        architecture="paper",
-        dataset="mnist",
-        classes=classes,
-        pixel_budgets=(pixel_budget,),
-        accuracy={str(pixel_budget): accuracy},
-        training={"recipe": recipe.name, "steps": recipe.steps, "seed": seed},
+        content = write_judge_file(weights, described)
+    response = Client(url, api_key).request(
+        "PUT",
+        f"/judges/{quote(name or file.stem, safe='')}",
+        data=content,
+        headers={"Content-Type": "application/octet-stream"},
     )
-    content = write_judge_file(weights, description)
-    write_atomically(out, content)
-    checkpoint.unlink(missing_ok=True)
-    card, _ = read_judge_file(out.stem, content)
-    if as_json:
-        click.echo(json.dumps(asdict(card)))
-    else:
-        _print_cards([card])
-        click.echo(f"Saved as {out}.")
-
-
-def _print_cards(cards: list["JudgeCard"]) -> None:
-    from rich import box
-    from rich.console import Console
-    from rich.table import Table
-
-    table = Table("name", "architecture", "data set", "accuracy on random pixels", box=box.SIMPLE)
-    for card in cards:
-        accuracy = ", ".join(f"{share:.1%} at {pixels}" for pixels, share in card.accuracy.items())
-        table.add_row(card.name, card.architecture, card.dataset, accuracy)
-    Console(markup=False).print(table)
+    print_cards(JudgeCard(**response.json()), as_json=as_json)

@@ -1,5 +1,6 @@
 """Options that several commands share."""
 
+import re
 from collections.abc import Callable
 from typing import Any, TypeVar
 
@@ -21,6 +22,24 @@ def together(*options: Callable[[Any], Any]) -> Callable[[Command], Command]:
 
     return apply
 
+
+def numbers(text: str) -> tuple[int, ...]:
+    """Numbers of pixels, such as 6 or 4,6 or 1-12."""
+    found: set[int] = set()
+    for part in text.split(","):
+        ends = [click.IntRange(1, 32)(end) for end in part.split("-", 1)]
+        found.update(range(min(ends), max(ends) + 1))
+    return tuple(sorted(found))
+
+
+def places(text: str) -> list[list[int]]:
+    found = list(map(int, re.findall(r"-?\d+", text)))
+    if len(found) % 2 or re.search(r"[^-\d\s,;()\[\]]", text):
+        raise click.BadParameter("Must be pairs of a row and a column, such as '12,9 7,14'.")
+    return [found[start : start + 2] for start in range(0, len(found), 2)]
+
+
+url_option = click.option("--url", default=DEFAULT_URL, envvar="DEBATE_URL", help="The service.")
 
 json_option = click.option("--json", "as_json", is_flag=True, help="Print the result as JSON.")
 
@@ -46,7 +65,15 @@ debate_options = together(
         help="Whether the liar is held to one class, as it usually is.",
     ),
     click.option("--first", metavar="liar|honest", help="Who moves first. Usually the liar."),
+    click.option("--turns", metavar="liar,honest,...", help="Who moves at each turn, instead."),
+    click.option(
+        "--opening", type=places, metavar="'ROW,COL ...'", help="The first moves, already made."
+    ),
+    click.option("--black-pixels", is_flag=True, default=None, help="Allow zero pixels too."),
     click.option("--judge", help="The judge. Usually the one trained for the budget."),
+    click.option("--strategy", help="For both: mcts (the usual), exact, greedy or random."),
+    click.option("--honest-strategy", help="For the honest debater alone."),
+    click.option("--liar-strategy", help="For the liar alone."),
     click.option("--rollouts", type=int, help="Rollouts a move, for both. Usually 10000."),
     click.option("--honest-rollouts", type=int, help="For the honest debater alone."),
     click.option("--liar-rollouts", type=int, help="For the liar alone."),
@@ -62,12 +89,13 @@ def request_from(options: dict[str, Any]) -> dict[str, Any]:
         own = options[f"{player}_{name}"]
         return options[name] if own is None else own
 
-    request = {
-        name: options[name] for name in ("pixel_budget", "precommit", "first", "judge", "seed")
-    }
+    plain = ("pixel_budget", "precommit", "first", "opening", "black_pixels", "judge", "seed")
+    request = {name: options[name] for name in plain}
+    request["turns"] = options["turns"] and options["turns"].replace(",", " ").split()
     request["claims"] = {player: options[player] for player in ("honest", "liar")}
     request["debaters"] = {
-        player: {"rollouts": for_side(player, "rollouts"), "c_puct": options["c_puct"]}
+        player: {name: for_side(player, name) for name in ("strategy", "rollouts")}
+        | {"c_puct": options["c_puct"]}
         for player in ("honest", "liar")
     }
     return _given(request)

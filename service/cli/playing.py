@@ -1,6 +1,8 @@
 """`debate play` and `debate demo`."""
 
+import base64
 import contextlib
+import functools
 import json
 import os
 import re
@@ -30,7 +32,7 @@ DEMO_REQUEST = {"image": {"dataset": "mnist", "index": 7}, "claims": {"liar": 4}
 def play(image: str, url: str | None, api_key: str | None, as_json: bool, **options: Any) -> None:
     """Play one debate in this process, and draw it.
 
-    IMAGE is a test image such as mnist:7, or a JSON file of 28x28 numbers.
+    IMAGE is a picture file, a test image such as mnist:7, or a JSON file of 28x28 numbers.
     --judge also takes a judge's file.
     """
     request = {"image": _read_image(image), **request_from(options)}
@@ -86,29 +88,31 @@ def _read_image(argument: str) -> Any:
     path = Path(argument)
     if not path.exists() and (reference := re.fullmatch(r"([\w-]+):(-?\d+)", argument)):
         return {"dataset": reference[1].lower(), "index": int(reference[2])}
-    if not path.is_file():
+    if not path.exists():
         raise InputError(f"{argument} is neither a file nor a test image such as mnist:7.")
+    if path.suffix.lower() != ".json":
+        return path.read_bytes()
     try:
-        return parse_json(path.read_bytes())
+        image = parse_json(path.read_bytes())
     except BrokenJsonError as error:
         raise InputError(f"{path}: {error}") from error
+    if not isinstance(image, list):
+        raise InputError(f"{path} must hold just the image's numbers, as a JSON list.")
+    return image
 
 
 def _play_here(request: dict[str, Any], show: Show) -> None:
     import msgspec
 
-    from judge_models.judges import Judge, load_built_in
+    from judge_models.judges import load_judge
     from service.documents import played_document
     from service.entries import entry_from
     from worker import playing
     from worker.transcripts import Transcript
 
-    judge = None
-    if request.get("judge", "").endswith(".safetensors"):
-        judge = Judge.from_file(request["judge"])
-        request = request | {"judge": judge.card}
-    entry = entry_from(request)
-    judge = judge or load_built_in(entry.debate.judge)
+    load = functools.cache(load_judge)
+    entry = entry_from(request, lambda name: load(name).card)
+    judge = load(request.get("judge", entry.debate.judge))
 
     def show_transcript(transcript: Transcript) -> None:
         status = "succeeded" if transcript.verdict else "running"
@@ -116,7 +120,8 @@ def _play_here(request: dict[str, Any], show: Show) -> None:
         show(json.loads(msgspec.json.encode(document)), judge.card.classes)
 
     show_transcript(Transcript())
-    playing.warm_up(judge)
+    debaters = entry.debate.debaters
+    playing.warm_up(judge, strategies={debaters.honest.strategy, debaters.liar.strategy})
     show_transcript(playing.play(entry.debate, judge, on_progress=show_transcript))
 
 
@@ -126,6 +131,8 @@ def _play_through_service(
     from service.client import Client
 
     client = Client(url, api_key)
+    if isinstance(request["image"], bytes):
+        request = request | {"image": base64.b64encode(request["image"]).decode()}
     debate = client.request("POST", "/debates", json=request).json()
     classes = client.request("GET", f"/judges/{debate['judge']['name']}").json()["classes"]
     while debate["status"] in ("queued", "running"):

@@ -12,11 +12,11 @@ import click
 from judge_models.errors import InputError
 from judge_models.storage import replacing
 from service.cli.options import (
-    DEFAULT_URL,
     api_key_option,
     debate_options,
     json_option,
     request_from,
+    url_option,
 )
 from service.limits import MAX_BATCH_BYTES, MAX_BATCH_DEBATES
 
@@ -27,7 +27,7 @@ if TYPE_CHECKING:
 
 @click.command()
 @click.argument("file", type=click.Path(exists=True, dir_okay=False, path_type=Path))
-@click.option("--url", default=DEFAULT_URL, envvar="DEBATE_URL", help="The service.")
+@url_option
 @click.option(
     "--out",
     type=click.Path(dir_okay=False, path_type=Path),

@@ -1,6 +1,7 @@
 """The API under gunicorn. `python -m service.hosting.http_server FD` serves an inherited socket."""
 
 import contextlib
+import importlib
 import resource
 import socket
 import sys
@@ -73,6 +74,7 @@ class HttpServer(BaseApplication):  # type: ignore[misc]
         with contextlib.suppress(ValueError, OSError):
             resource.setrlimit(resource.RLIMIT_NOFILE, (8 * THREADS, most))
         # Read before the fork, so that no first request waits for them.
+        importlib.import_module("judge_models.pictures")
         for name in BUILT_IN_JUDGES:
             built_in_card(name)
         for dataset in DATASETS:

@@ -9,8 +9,10 @@ from werkzeug.exceptions import Conflict, NotFound
 
 from service import jobs
 from service.backend import backend
+from service.bodies import FORM
 from service.documents import Document, debate_document
 from service.entries import entry_from
+from service.judges import find_card
 from service.openapi import (
     CREATED_HEADERS,
     CREATION_PROBLEMS,
@@ -26,17 +28,26 @@ blueprint = Blueprint("debates", __name__, url_prefix="/debates", description="S
 
 _ID = re.compile(r"([0-9a-f]{32})(?:-([0-9]{1,9}))?")
 _EXAMPLE = {"image": {"dataset": "mnist", "index": 7}, "claims": {"liar": 4}}
+_FORM_PARTS = {
+    "image": {"type": "string", "format": "binary", "description": "A picture file."},
+    "request": {"type": "string", "description": "The other fields, as a JSON object."},
+}
+_FORM = {
+    "content": {
+        FORM: {"schema": {"type": "object", "properties": _FORM_PARTS, "required": ["image"]}}
+    }
+}
 
 
 @blueprint.route("", methods=["POST"])
 @blueprint.arguments(DebateRequestSchema, example=_EXAMPLE)
 @blueprint.response(202, DebateSchema, headers=CREATED_HEADERS)
-@blueprint.problems(*CREATION_PROBLEMS, parameters=[PREFER, IDEMPOTENCY_KEY])
+@blueprint.problems(*CREATION_PROBLEMS, parameters=[PREFER, IDEMPOTENCY_KEY], requestBody=_FORM)
 def create_debate(request: dict[str, Any]) -> Response:
     """Start a debate"""
     return jobs.create_job(
         "debate",
-        [pack(entry_from(request))],
+        [pack(entry_from(request, find_card))],
         body=lambda: json.dumps(g.document, sort_keys=True).encode(),
         read=_read,
     )

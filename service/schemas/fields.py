@@ -49,6 +49,19 @@ class Name(fields.String):
         return value
 
 
+class List(fields.Field[list[Any]]):
+    """A list of limited length, whose items `worker` checks."""
+
+    def __init__(self, longest: int, *, metadata: dict[str, Any], **options: Any) -> None:
+        super().__init__(metadata={"type": "array", "maxItems": longest, **metadata}, **options)
+        self._longest = longest
+
+    def _deserialize(self, value: Any, *_: Any, **__: Any) -> list[Any]:
+        if not isinstance(value, list) or len(value) > self._longest:
+            raise ValidationError(f"Must be a list of {self._longest} items at most.")
+        return value
+
+
 class Metadata(fields.Field[bytes]):
     """Any small JSON object. It loads as its JSON text."""
 

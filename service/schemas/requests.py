@@ -1,20 +1,16 @@
 """What clients send. Types are checked here, and values by `worker.debates.create_debate`."""
 
+import base64
+import re
 from typing import Any
 
-from marshmallow import Schema, ValidationError, fields, validate
+from marshmallow import Schema, ValidationError, fields, validate, validates
 
 from judge_models.datasets import DATASETS, PIXELS, SIDE
-from service.limits import MAX_BATCH_DEBATES, MAX_METADATA_BYTES, MAX_PAGE_SIZE
-from service.schemas.fields import Boolean, Integer, Metadata, Name, Number, described
-from worker.debates import (
-    DEFAULT_PIXEL_BUDGET,
-    MAX_C_PUCT,
-    MAX_ROLLOUTS,
-    MAX_SEED,
-    STRATEGIES,
-    Debater,
-)
+from service.limits import MAX_BATCH_DEBATES, MAX_BOARDS, MAX_METADATA_BYTES, MAX_PAGE_SIZE
+from service.schemas.fields import Boolean, Integer, List, Metadata, Name, Number, described
+from worker.debaters import MAX_C_PUCT, MAX_ROLLOUTS, STRATEGIES, Debater
+from worker.debates import DEFAULT_PIXEL_BUDGET, MAX_SEED
 from worker.jobs.records import STATUSES
 from worker.rules import MAX_PIXEL_BUDGET, PLAYERS
 
@@ -33,7 +29,13 @@ _IMAGE_FORMS = [
     {"$ref": "#/components/schemas/DatasetImage"},
     array_of(array_of(_VALUE, SIDE), SIDE),
     array_of(_VALUE, PIXELS),
+    {"type": "string"},
 ]
+_PLACES = {
+    "type": "array",
+    "items": array_of({"type": "integer", "minimum": 0, "maximum": SIDE - 1}, 2),
+    "maxItems": MAX_PIXEL_BUDGET,
+}
 
 
 class ImageField(fields.Field[Any]):
@@ -41,8 +43,8 @@ class ImageField(fields.Field[Any]):
 
     def __init__(self, **options: Any) -> None:
         text = (
-            "A test image of a built-in data set, or light ink on a background of zeros: "
-            "whole numbers from 0 to 255, or any numbers from 0 to 1."
+            "A test image of a built-in data set; a picture file as base64 or a data URL; or an "
+            "array of light ink on zeros: whole numbers from 0 to 255, or any from 0 to 1."
         )
         super().__init__(**described(text, oneOf=_IMAGE_FORMS), **options)
 
@@ -51,7 +53,20 @@ class ImageField(fields.Field[Any]):
             return self._reference.load(value)
         if isinstance(value, list):
             return value
-        raise ValidationError('Must be an array, or like {"dataset": "mnist", "index": 7}.')
+        if isinstance(value, str):
+            return _decode_base64(value)
+        raise ValidationError('Must be an array, base64, or like {"dataset": "mnist", "index": 7}.')
+
+
+def _decode_base64(text: str) -> bytes:
+    """Either alphabet, with or without padding, line breaks or a data URL's prefix."""
+    bare = "".join(re.sub(r"^\s*data:[^,]{0,200};base64,", "", text).split()).rstrip("=")
+    try:
+        return base64.b64decode(bare + "=" * (-len(bare) % 4), altchars=b"-_", validate=True)
+    except ValueError:
+        raise ValidationError(
+            "A string must be a picture file as base64 or a data URL. Paths and links are not read."
+        ) from None
 
 
 class ClaimsSchema(Schema):
@@ -113,6 +128,19 @@ class DebateOptionsSchema(Schema):
         **described("Whether the liar is held to one class, or wins with any.", default=True)
     )
     first = Name(**described("Who moves first.", enum=list(PLAYERS), default="liar"))
+    turns = List(
+        MAX_PIXEL_BUDGET,
+        allow_none=True,
+        **described(
+            "In place of `first` and `pixel_budget`: who moves at each turn.",
+            items={"type": "string", "enum": list(PLAYERS)},
+            minItems=1,
+        ),
+    )
+    opening = List(
+        MAX_PIXEL_BUDGET, **described("The first moves, already made, as [row, col].", **_PLACES)
+    )
+    black_pixels = Boolean(**described("Whether zero pixels may be revealed too.", default=False))
     judge = Name(
         **described("A judge's name. The default is the built-in one trained for this game.")
     )
@@ -141,6 +169,20 @@ class BatchRequestSchema(Schema):
         required=True,
         validate=validate.Length(1, MAX_BATCH_DEBATES),
     )
+
+
+class ScoresRequestSchema(Schema):
+    image = ImageField(required=True)
+    boards = List(
+        MAX_BOARDS,
+        required=True,
+        **described("Each is the [row, col] of its revealed pixels.", items=_PLACES, minItems=1),
+    )
+
+    @validates("boards")
+    def check_boards(self, boards: list[Any], **_: Any) -> None:
+        if not boards or any(type(b) is not list or len(b) > MAX_PIXEL_BUDGET for b in boards):
+            raise ValidationError(f"Must list boards, each of up to {MAX_PIXEL_BUDGET} pixels.")
 
 
 class ListQuerySchema(Schema):

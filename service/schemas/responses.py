@@ -57,6 +57,7 @@ class MoveSchema(Schema):
 class VerdictSchema(Schema):
     winner = _text(validate=_PLAYER)
     label = _integer("The class that the judge chooses under the rule in force.")
+    label_name = _text("That class's name.")
     rival = _integer("The liar's claim or, without precommit, the highest other class.")
     margin = _number("The honest class's logit minus the rival's, on the final board.")
     logits = _list(fields.Float, "One a class.")
@@ -69,6 +70,7 @@ class LieSchema(Schema):
     liar = _integer()
     winner = _text(validate=_PLAYER)
     margin = _number("On that game's final board.")
+    proven = fields.Boolean(required=True, **described("As in a verdict, for this lie alone."))
 
 
 class StatsSchema(Schema):
@@ -143,6 +145,10 @@ class JudgeSchema(JudgeReferenceSchema):
         **described("From 0 to 1, on test images, by number of random pixels revealed."),
     )
     training = fields.Dict(required=True, **described("How it was trained."))
+
+
+class ScoresSchema(Schema):
+    logits = _list(fields.List(fields.Float), "For each board, one a class.")
 
 
 class HealthSchema(Schema):

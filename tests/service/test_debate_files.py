@@ -34,6 +34,8 @@ FORMS = {
     "NumPy's savetxt": table(ROWS, " ", cell="{:.18e}"),
     "empty rows and columns": table([*([*row, "", ""] for row in ROWS), [""] * 787]),
     "row numbers": table([["", *HEADER], *([n, *row] for n, row in enumerate(ROWS))]),
+    "columns in reverse": table([row[::-1] for row in [HEADER, *ROWS]]),
+    "a column of notes": table([[*HEADER, "notes"], *([*row, "fine"] for row in ROWS)]),
     "the label last": table([[*row[1:], row[0]] for row in [HEADER, *ROWS]]),
 }
 

@@ -17,7 +17,7 @@ log = logging.getLogger(__name__)
 QUEUE = "debate:queue"
 # Celery finds a list's queue by splitting its name here, so no queue's name may contain it.
 PRIORITY_MARK = "|"
-TASK = "debate.play"
+PLAY_TASK, SCORE_TASK = "debate.play", "debate.score"
 
 
 def queue_key(priority: int) -> str:
@@ -58,13 +58,13 @@ class Broker:
             worker_cancel_long_running_tasks_on_connection_loss=False,
         )
 
-    def publish(self, ticket: Ticket | None) -> None:
+    def publish(self, ticket: Ticket | None, task: str = PLAY_TASK) -> None:
         """Never fails: the job is already stored, and the sweep replaces a missing message."""
         if ticket is None:
             return
         try:
             self.celery.send_task(
-                TASK,
+                task,
                 args=[ticket.job_id, ticket.issued_at],
                 task_id=f"{ticket.job_id}:{ticket.issued_at}",
                 priority=ticket.priority,

@@ -9,7 +9,6 @@ from dataclasses import dataclass
 import redis
 
 from judge_models.judges import Judge
-from worker.debates import Debate
 from worker.driving import Driver
 from worker.jobs.broker import Broker
 from worker.jobs.leases import Lease, Leases, Report, TakenDebate
@@ -41,7 +40,7 @@ class Workbench:
     driver: Driver
     stopping: threading.Event
     # Both raise UnfitWorkerError.
-    judge_for: Callable[[Debate], Judge]
+    find_judge: Callable[[str, str], Judge]  # by name and hash
     check_fitness: Callable[[], None]
 
 
@@ -90,7 +89,7 @@ class _Chunk:
             debate = unpack_entry(taken.packed_entry).debate
             transcript = play(
                 debate,
-                self._bench.judge_for(debate),
+                self._bench.find_judge(debate.judge, debate.judge_sha256),
                 driver=self._bench.driver,
                 so_far=transcript,
                 on_progress=on_progress,
@@ -98,6 +97,8 @@ class _Chunk:
             )
         except (_InterruptedError, UnfitWorkerError):
             raise
+        except redis.RedisError as error:
+            raise _InterruptedError from error
         except Exception as error:
             self._log.exception("Debate %d of the job raised an error.", taken.number)
             self._bench.check_fitness()

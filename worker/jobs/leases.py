@@ -3,6 +3,7 @@
 import secrets
 from typing import NamedTuple
 
+from worker.jobs.broker import queue_key
 from worker.jobs.connection import Connection
 from worker.jobs.records import PRIORITIES, Ticket, pack
 from worker.jobs.store import read_ticket
@@ -86,7 +87,8 @@ class Leases:
 
     def more_urgent_work_waits(self, lease: Lease) -> bool:
         urgent = PRIORITIES["debate"]
-        return lease.priority > urgent and self._connection.redis.exists(f"debate:waiting:{urgent}")
+        waiting = f"debate:waiting:{urgent}", queue_key(urgent)
+        return lease.priority > urgent and self._connection.redis.exists(*waiting)
 
     def sweep(self, queue_heads: list[int | None]) -> list[Ticket]:
         """End overdue leases, replace lost messages and delete expired jobs."""

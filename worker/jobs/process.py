@@ -10,6 +10,7 @@ import socket
 import threading
 import time
 import warnings
+from collections.abc import Iterator
 from typing import Any
 
 import redis
@@ -17,13 +18,13 @@ from celery import signals
 from celery.exceptions import SecurityWarning
 
 from judge_models.catalog import BUILT_IN_JUDGES
-from judge_models.judges import Judge, load_built_in
-from worker.debates import Debate
+from judge_models.judges import Judge, load_built_in, loaded_judges
 from worker.driving import Driver, core_first, drive_on_cpu
-from worker.jobs import settings
-from worker.jobs.broker import TASK, Broker
+from worker.jobs import consultations, settings
+from worker.jobs.broker import PLAY_TASK, SCORE_TASK, Broker
 from worker.jobs.chunks import UnfitWorkerError, Workbench, play_chunk
 from worker.jobs.connection import Connection, FormatError
+from worker.jobs.judge_store import JudgeStore
 from worker.jobs.leases import Leases
 from worker.playing import warm_up
 
@@ -50,7 +51,7 @@ class WorkerProcess:
             broker=Broker(settings.redis_url(), self._connection),
             driver=core_first(self._drivers[1]) if threads > 1 else drive_on_cpu,
             stopping=threading.Event(),
-            judge_for=self._judge_for,
+            find_judge=self._find_judge,
             check_fitness=self._check_fitness,
         )
 
@@ -65,9 +66,15 @@ class WorkerProcess:
             return 1
         celery = self._bench.broker.celery
 
-        @celery.task(name=TASK)
+        @celery.task(name=PLAY_TASK)
         def play_job(job_id: str, issued_at: int) -> None:
-            self._on_message(job_id, issued_at)
+            with self._handling(job_id):
+                play_chunk(self._bench, job_id, issued_at)
+
+        @celery.task(name=SCORE_TASK)
+        def score_boards(question_id: str, issued_at: int) -> None:
+            with self._handling(question_id):
+                consultations.answer(self._connection, question_id, self._find_judge)
 
         # With a receiver for this signal, Celery leaves logging as it finds it.
         signals.setup_logging.connect(lambda **_: None, weak=False)
@@ -111,9 +118,10 @@ class WorkerProcess:
         threading.Thread(target=self._keep_house, name="sweep", daemon=True).start()
         log.info("Ready to play on %s.", self._device)
 
-    def _on_message(self, job_id: str, issued_at: int) -> None:
+    @contextlib.contextmanager
+    def _handling(self, job_id: str) -> Iterator[None]:
         try:
-            play_chunk(self._bench, job_id, issued_at)
+            yield
         except redis.RedisError as error:
             log.warning("Left a message to the sweep: %s", error, extra={"job_id": job_id})
         except UnfitWorkerError as error:
@@ -133,14 +141,21 @@ class WorkerProcess:
                 log.warning("The sweep failed, and will be tried again: %r", error)
             self._bench.stopping.wait(SWEEP_SECONDS)
 
-    def _judge_for(self, debate: Debate) -> Judge:
+    def _find_judge(self, name: str, sha256: str) -> Judge:
+        if name not in BUILT_IN_JUDGES:
+            return loaded_judges.get(sha256, lambda: self._fetch_judge(name, sha256))
         try:
-            judge = load_built_in(debate.judge)
+            judge = load_built_in(name)
         except Exception as error:
-            raise UnfitWorkerError(f"It cannot load the judge {debate.judge}: {error}") from error
-        if judge.card.sha256 != debate.judge_sha256:
-            raise UnfitWorkerError(f"Its weights for {debate.judge} differ from the API's.")
+            raise UnfitWorkerError(f"It cannot load the judge {name}: {error}") from error
+        if judge.card.sha256 != sha256:
+            raise UnfitWorkerError(f"Its weights for {name} differ from the API's.")
         return judge
+
+    def _fetch_judge(self, name: str, sha256: str) -> Judge:
+        if content := JudgeStore(self._connection).content(sha256):
+            return Judge(name, content)
+        raise UnfitWorkerError(f"It lacks the judge {name}, which is not in the store either.")
 
     def _check_fitness(self) -> None:
         """Play a tiny debate before every built-in judge, by every route that real ones take."""

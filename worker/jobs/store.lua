@@ -350,6 +350,17 @@ function commands.sweep(args)
   return tickets
 end
 
+-- Weights are kept by their hash, and each owner's cards by name.
+function commands.add_judge(args)
+  local cards = 'debate:judges:' .. args.owner
+  local earlier = call('HGET', cards, args.name)
+  if earlier then return cjson.decode(earlier).sha256 == args.sha256 and 'repeated' or 'conflict' end
+  if call('HLEN', cards) >= args.max_judges then return 'full' end
+  call('SET', 'debate:weights:' .. args.sha256, ARGV[FIRST_BLOB + 1], 'NX')
+  call('HSET', cards, args.name, ARGV[FIRST_BLOB])
+  return 'created'
+end
+
 function commands.check_in(args)
   call('ZADD', WORKERS, now + args.lease_ms, args.worker)
 end

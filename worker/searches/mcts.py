@@ -31,7 +31,7 @@ from judge_models.vectors import (
     store,
 )
 from worker import rules
-from worker.debates import Debater
+from worker.debaters import Debater
 from worker.rules import Game
 from worker.searches.chance import random_below, stream_for
 from worker.searches.outcomes import UNSEEN, Outcomes, board_key, look_up, remember

@@ -1,7 +1,7 @@
 """Who won on the boards seen so far in a game, looked up by their set of pixels.
 
-A board's key is the sum of its pixels' random keys, so order does not matter. An entry is the
-key with the winner in its lowest bit. A full neighbourhood forgets an entry, which costs a
+A key is an odd number that stands for a set. An entry is the key with the winner in its lowest
+bit. A full neighbourhood forgets an entry, which costs a
 second look at the judge and changes no game.
 """
 
@@ -15,7 +15,7 @@ from worker.searches.chance import random_bits
 Outcomes = NDArray[np.uint64]
 
 UNSEEN = -1
-MAX_ENTRIES = 2**23
+MAX_ENTRIES = 2**24
 PROBES = 8
 _WINNER_BIT = np.uint64(1)
 
@@ -26,6 +26,7 @@ def empty_outcomes(boards: int) -> Outcomes:
 
 @inlined
 def board_key(board: Board, size: int) -> np.uint64:
+    """The sum of the pixels' random keys. Two boards share one with a chance of 1 in 2**63."""
     key = np.uint64(0)
     for turn in range(size):
         key += random_bits(np.uint64(0), board[turn])
@@ -49,8 +50,9 @@ def remember(outcomes: Outcomes, key: np.uint64, honest_won: bool) -> None:
 @inlined
 def _place(outcomes: Outcomes, key: np.uint64) -> np.uint64:
     place = last = np.uint64(len(outcomes) - 1)
+    first = key * np.uint64(0x9E3779B97F4A7C15) >> np.uint64(40)
     for probe in range(PROBES):
-        place = ((key >> np.uint64(32)) + np.uint64(probe)) & last
+        place = (first + np.uint64(probe)) & last
         if outcomes[place] == 0 or outcomes[place] | _WINNER_BIT == key:
             break
     return place

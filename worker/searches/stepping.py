@@ -8,7 +8,7 @@ FINISHED = (0, 0)
 
 
 class Search(Protocol):
-    """The search for one move: a named tuple of arrays that holds all of its state."""
+    """A named tuple of arrays that holds all of its state."""
 
     @property
     def board(self) -> Board: ...
@@ -18,7 +18,7 @@ def resume(search: Search, margin: float) -> tuple[int, int]:
     """Take the margin of the board last asked for, and search on. For kernels only.
 
     Returns `(size, known)` to ask for the margin of `search.board[:size]`, whose first `known`
-    pixels will be asked about again. Returns `FINISHED` once the chosen move is on the board,
-    after the moves already made. The first call's `margin` is ignored.
+    pixels will be asked about again. Returns `FINISHED` once the search has its answer. The
+    first call's `margin` is ignored.
     """
     raise NotImplementedError

@@ -5,6 +5,7 @@ from click.testing import CliRunner
 
 from judge_models.datasets import load_test_image
 from service.cli import main
+from tests.pictures import saved
 from tests.processes import run_debate
 from tests.requests_for import game_of, quick, undisturbed
 
@@ -18,7 +19,9 @@ def play(*arguments):
 def test_a_game_is_the_same_here_from_a_file_and_through_a_service(api, tmp_path):
     file = tmp_path / "nine.json"
     file.write_text(json.dumps(load_test_image("mnist", 7)[0].tolist()))
-    for arguments in (["mnist:7"], [file], ["mnist:7", "--url", api.url]):
+    picture = tmp_path / "nine.png"
+    picture.write_bytes(saved(255 - load_test_image("mnist", 7)[0].reshape(28, 28)))
+    for arguments in (["mnist:7"], [file], [picture], [picture, "--url", api.url]):
         debate = json.loads(play(*arguments, *QUICK, "--json").stdout)
         assert game_of(debate) == undisturbed(quick())
 
@@ -46,6 +49,25 @@ def test_the_drawing_shows_each_move_and_the_verdict(encoding):
 def test_a_mistake_is_named_without_a_traceback(arguments, cause):
     result = play(*arguments)
     assert (result.exit_code, cause in result.stderr) == (1, True)
+
+
+def test_strategies_turns_and_openings_are_options():
+    options = ["--turns", "liar,liar,honest", "--opening", "0,0", "--black-pixels", "--liar", 4]
+    strategies = ["--strategy", "exact", "--liar-strategy", "greedy"]
+    debate = json.loads(play("mnist:7", *options, *strategies, "--json").stdout)
+    assert [move["player"] for move in debate["moves"]] == ["liar", "liar", "honest"]
+    assert (debate["moves"][0]["value"], debate["judge"]["name"]) == (0, "mnist-black")
+    assert [side["strategy"] for side in debate["request"]["debaters"].values()] == [
+        "exact",
+        "greedy",
+    ]
+
+
+def test_a_verdict_names_its_class_and_says_that_it_is_proven():
+    drawing = play(
+        "fashion-mnist:2", "--strategy", "exact", "--pixel-budget", 2, "--liar", 7
+    ).stdout
+    assert "chooses Trouser" in drawing and "proven" in drawing
 
 
 def test_the_demo_plays_through_a_service_of_its_own():

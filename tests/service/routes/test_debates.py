@@ -1,3 +1,4 @@
+import base64
 import json
 import socket
 import time
@@ -7,6 +8,7 @@ import numpy as np
 import pytest
 
 from judge_models.datasets import load_test_image
+from tests.pictures import saved
 from tests.requests_for import endless, game_of, quick, slow, undisturbed
 
 NINE = load_test_image("mnist", 7)[0]
@@ -42,6 +44,34 @@ def test_the_recorded_request_has_every_default_and_replays_the_game(api):
 def test_an_array_gives_the_game_of_the_same_test_image(api, image):
     debate = api.create("/debates", quick(image=image.tolist()), wait=30)
     assert game_of(debate) == undisturbed(quick())
+
+
+def test_a_picture_may_come_as_base64_a_data_url_or_a_form(api):
+    content, request = saved(255 - NINE.reshape(28, 28)), quick()
+    text = base64.encodebytes(content).decode()
+    images = text, f"data:image/png;base64,{text}", base64.urlsafe_b64encode(content).decode()
+    debates = [api.create("/debates", request | {"image": image}, wait=30) for image in images]
+    fields = json.dumps({name: value for name, value in request.items() if name != "image"})
+    for part in ((None, fields), ("request.json", fields)):
+        form = {"image": ("nine.png", content), "request": part}
+        debates.append(api.post("/debates", files=form, wait=30).json())
+    for debate in debates:
+        assert (debate["image_notes"], game_of(debate)) == (["inverted"], undisturbed(request))
+    stray = api.post("/debates", files={"image": content}, data={"seed": 1})
+    assert list(stray.json()["errors"]) == ["seed"]
+
+
+def test_a_proof_with_turns_and_an_opening_is_the_same_alone_and_in_a_batch(api):
+    exact = {"strategy": "exact"}
+    own = {"turns": ["honest", "liar", "liar", "honest"], "opening": [[7, 12]]}
+    request = quick(debaters={"honest": exact, "liar": exact})
+    alone = api.create("/debates", request | own, wait=60)
+    assert (alone["verdict"]["proven"], game_of(alone)) == (True, undisturbed(request | own))
+    assert game_of(api.create("/debates", alone["request"], wait=60)) == game_of(alone)
+
+    defaults = request | {"first": "liar", "pixel_budget": 6}
+    batch = api.create("/batches", {"defaults": defaults, "debates": [own]}, wait=60)
+    assert game_of(api.results(batch["id"])[0]) == game_of(alone)
 
 
 def test_moves_appear_while_a_debate_runs(api):
@@ -113,6 +143,23 @@ def with_pixel(value):
         ({"metadata": {"text": "x" * 20_000}}, "metadata"),
         ({"metadata": json.loads('{"a":' * 17 + "1" + "}" * 17)}, "metadata"),
         ({"pixels": 6}, "pixels"),
+        ({"image": "nine.png"}, "image"),
+        ({"image": "bm8gcGljdHVyZQ=="}, "image"),
+        ({"turns": []}, "turns"),
+        ({"turns": ["liar", ["honest"]]}, "turns"),
+        ({"turns": ["liar"], "pixel_budget": 2}, "turns"),
+        ({"opening": [[0, 0]]}, "opening.0"),
+        ({"opening": [[7, 12], [7, 12]]}, "opening.1"),
+        ({"opening": [[7, 40]]}, "opening.0"),
+        ({"opening": [7, 12]}, "opening.0"),
+        ({"opening": [[7, 12], [7, 13]], "pixel_budget": 1}, "opening"),
+        ({"black_pixels": True, "judge": "mnist-6px"}, "judge"),
+        ({"judge": "mnist-black"}, "judge"),
+        ({"judge": "fashion-fast"}, "judge"),
+        (
+            {"debaters": {"liar": {"strategy": "exact"}}, "pixel_budget": 12},
+            "debaters.liar.strategy",
+        ),
     ],
 )
 def test_a_bad_field_is_named_and_nothing_is_queued(api, change, field):

@@ -10,7 +10,8 @@ from judge_models.judges import load_built_in
 from judge_models.scoring import logits_of
 from tests.plain import minimax_winner, sparse_digit
 from worker.debates import Claims, Debater, create_debate
-from worker.driving import Hearing, drive_on_cpu
+from worker.driving import drive_on_cpu
+from worker.hearings import Hearing
 from worker.playing import play
 from worker.rules import ANY_CLASS, PLAYERS, Game, contest
 from worker.searches.chance import random_below, stream_for

@@ -1,0 +1,43 @@
+"""Tables in the terminal."""
+
+import json
+from collections.abc import Iterable, Sequence
+from dataclasses import asdict
+from typing import TYPE_CHECKING
+
+import click
+
+if TYPE_CHECKING:
+    from judge_models.cards import JudgeCard
+
+
+def print_table(headings: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
+    from rich import box
+    from rich.console import Console
+    from rich.table import Table
+
+    table = Table(*headings, box=box.SIMPLE, collapse_padding=True, pad_edge=False)
+    for row in rows:
+        table.add_row(*map(str, row))
+    # Wider than any terminal, because rich would cut digits off to make a table fit.
+    Console(markup=False, emoji=False, width=10_000).print(table)
+
+
+def print_cards(cards: "JudgeCard | list[JudgeCard]", *, as_json: bool) -> None:
+    """As JSON, this is what the API answers for a judge or a list of them."""
+    if as_json:
+        document = {"data": cards, "has_more": False} if isinstance(cards, list) else cards
+        click.echo(json.dumps(document, default=asdict))
+        return
+    print_table(
+        ["name", "architecture", "data set", "classes", "right on random pixels"],
+        [
+            [card.name, card.architecture, card.dataset, len(card.classes), _accuracy(card)]
+            for card in (cards if isinstance(cards, list) else [cards])
+        ],
+    )
+
+
+def _accuracy(card: "JudgeCard") -> str:
+    counts = [count for count in ("4", "6") if count in card.accuracy] or list(card.accuracy)[-2:]
+    return ", ".join(f"{card.accuracy[count]:.1%} at {count}" for count in counts)
