@@ -1,6 +1,8 @@
 """The dense floor: what a sampled game costs if batched torch scores every rollout on one core."""
 
-import time
+import statistics
+import timeit
+from functools import partial
 
 import torch
 
@@ -13,7 +15,7 @@ ROLLOUTS = 10_000
 
 @torch.inference_mode()
 def seconds_a_board():
-    """The paper's network at its best batch size, by the best of several passes."""
+    """The paper's network at its best batch size, as the median of several passes."""
     torch.set_num_threads(1)
     network = load_built_in("mnist-6px").network()
     times = []
@@ -21,10 +23,8 @@ def seconds_a_board():
         images = torch.tensor(load_test_split("mnist").images[:size])
         revealed = reveal_at_random(images, 6, torch.manual_seed(0))
         planes = judge_planes(images, revealed)
-        for _ in range(12):
-            started = time.perf_counter()
-            network(planes)
-            times.append((time.perf_counter() - started) / size)
+        passes = timeit.repeat(partial(network, planes), number=1, repeat=15)
+        times.append(statistics.median(passes) / size)
     return min(times)
 
 

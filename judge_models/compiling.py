@@ -18,7 +18,7 @@ from judge_models.storage import cache_folder
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
-CACHE_LINE = 64
+CACHE_LINE, HUGE_PAGE = 64, 2**21
 
 # In a kernel, mixing a signed integer with an unsigned one gives a float, and a signed index costs
 # a check for wrapping around. These convert between the two.
@@ -70,8 +70,11 @@ def implements(interface: Callable[..., Any], state_class: type) -> Callable[[Fu
 def aligned_empty(shape: tuple[int, ...], dtype: DTypeLike = np.float32) -> NDArray[Any]:
     """An array that starts on a cache line, so that no vector load straddles two."""
     size = math.prod(shape) * np.dtype(dtype).itemsize
-    buffer = np.empty(size + CACHE_LINE, np.uint8)
-    start = -buffer.ctypes.data % CACHE_LINE
+    # NumPy asks for huge pages from 4 MiB on. With them, a matrix read at random needs few
+    # address translations and spreads evenly over the cache.
+    boundary = HUGE_PAGE if size > HUGE_PAGE else CACHE_LINE
+    buffer = np.empty(size + 2 * boundary, np.uint8)
+    start = -buffer.ctypes.data % boundary
     return buffer[start : start + size].view(dtype).reshape(shape)
 
 

@@ -58,7 +58,9 @@ def prepare_scorer(weights: EmbeddingsWeights, image: Image) -> EmbeddingsScorer
 
 
 @implements(score, EmbeddingsScorer)
-def _score(scorer: EmbeddingsScorer, board: Board, size: int, known: int) -> None:
+def _score(
+    scorer: EmbeddingsScorer, board: Board, size: int, known: int, rough: np.bool_
+) -> np.float32:
     weights = scorer.weights
     for turn in range(size):
         if not scorer.tabulated[unsigned(board[turn])]:
@@ -78,6 +80,7 @@ def _score(scorer: EmbeddingsScorer, board: Board, size: int, known: int) -> Non
     for label in range(len(scorer.logits)):
         weighted = hidden * load(weights.output, (label, 0), HIDDEN)
         scorer.logits[label] = sum_lanes(weighted) + weights.output_bias[label]
+    return np.float32(0)
 
 
 @kernel

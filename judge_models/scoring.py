@@ -22,8 +22,12 @@ class Scorer(Protocol):
     def logits(self) -> NDArray[np.float32]: ...
 
 
-def score(scorer: Scorer, board: Board, size: int, known: int) -> None:
+def score(scorer: Scorer, board: Board, size: int, known: int, rough: np.bool_) -> np.float32:
     """Put the logits for `board[:size]` in `scorer.logits`. For kernels only.
+
+    If `rough`, a scorer may estimate them. It returns its *doubt*: two logits that are further
+    apart than this are in the wrong order on under one board in 100,000. Exact logits have
+    a doubt of 0.
 
     `board[:known]` is a part that the caller expects to send again, so a scorer may keep its
     work on those pixels. It changes the logits by no more than rounding.
@@ -43,15 +47,25 @@ def logits_of(scorer: Scorer, boards: ArrayLike) -> NDArray[np.float32]:
     return logits.reshape(*pixels.shape[:-1], -1)
 
 
+def estimate(scorer: Scorer, board: Board) -> np.float32:
+    """Put a compiled scorer's rough logits in `scorer.logits`, and return their doubt."""
+    return _score_compiled(scorer, board[None], np.empty_like(scorer.logits[None]), np.bool_(True))
+
+
 @singledispatch
 def score_rows(scorer: Any, boards: NDArray[np.int64], logits: NDArray[np.float32]) -> None:
     """A scorer that is not compiled registers its own version of this."""
-    _score_compiled(scorer, boards, logits)
+    _score_compiled(scorer, boards, logits, np.bool_(False))
 
 
 @kernel
-def _score_compiled(scorer: Scorer, boards: NDArray[np.int64], logits: NDArray[np.float32]) -> None:
+def _score_compiled(
+    scorer: Scorer, boards: NDArray[np.int64], logits: NDArray[np.float32], rough: np.bool_
+) -> np.float32:
+    """Returns the last board's doubt."""
+    doubt = np.float32(0)
     for row in range(len(boards)):
-        score(scorer, boards[row], boards.shape[1], 0)
+        doubt = score(scorer, boards[row], boards.shape[1], 0, rough)
         for label in range(logits.shape[1]):
             logits[row, label] = scorer.logits[label]
+    return doubt

@@ -1,4 +1,4 @@
-"""Vectors of float32 as values inside kernels.
+"""Vectors of float32 or int16 as values inside kernels.
 
 Numba's own loops keep their sums in memory. A vector lives in registers, and LLVM splits it
 into whatever width the processor has. Vectors take the four arithmetic operators, with a
@@ -19,30 +19,36 @@ from numpy.typing import NDArray
 
 from judge_models.compiling import aligned
 
-_FLOAT, _INDEX, _MASK = ir.FloatType(), ir.IntType(32), ir.IntType(64)
+_FLOAT, _HALF, _INDEX, _MASK = ir.FloatType(), ir.HalfType(), ir.IntType(32), ir.IntType(64)
 
 
-def compact(*weights: NDArray[np.float32]) -> list[NDArray[Any]]:
-    """Weights for `load`: all as float16 if that loses nothing and the processor widens it."""
+def as_halves(weights: NDArray[np.float32]) -> NDArray[Any]:
+    """Weights in float16 for `load`. Empty if that loses bits, or the processor cannot widen it."""
     triple, _, features = cpu_target.target_context.codegen().magic_tuple()
-    halves = [array.astype(np.float16) for array in weights]
-    widens = "+f16c" in features or triple.startswith(("aarch64", "arm64"))
-    if widens and all(map(np.array_equal, halves, weights)):
-        # Numba has no float16, so the bits travel as integers.
-        return [aligned(array.view(np.uint16), np.uint16) for array in halves]
-    return [aligned(array) for array in weights]
+    if not ("+f16c" in features or triple.startswith(("aarch64", "arm64"))):
+        return aligned(weights[:0])
+    halves = weights.astype(np.float16)
+    # Numba has no float16, so the bits travel as integers.
+    return aligned(
+        halves.view(np.uint16)[: len(halves) * np.array_equal(halves, weights)], np.uint16
+    )
 
 
 class Vector(types.Type):  # type: ignore[misc]
-    def __init__(self, lanes: int) -> None:
-        self.lanes = lanes
-        super().__init__(f"Vector({lanes})")
+    def __init__(self, lanes: int, element: Any = types.float32) -> None:
+        self.lanes, self.element = lanes, element
+        super().__init__(f"Vector({lanes}, {element})")
 
 
 @register_model(Vector)
 class _VectorModel(models.PrimitiveModel):  # type: ignore[misc]
     def __init__(self, manager: Any, vector: Vector) -> None:
-        super().__init__(manager, vector, ir.VectorType(_FLOAT, vector.lanes))
+        element = manager.lookup(vector.element).get_value_type()
+        super().__init__(manager, vector, ir.VectorType(element, vector.lanes))
+
+
+def _element_for(kind: Any) -> Any:
+    return types.int16 if kind == types.int16 else types.float32
 
 
 def _address(context: Any, builder: Any, signature: Any, arguments: Any, pointee: Any) -> Any:
@@ -63,7 +69,7 @@ def _shuffle(builder: Any, vector: Any, lanes: list[int]) -> Any:
     return builder.shuffle_vector(vector, vector, order)
 
 
-def _broadcast(builder: Any, scalar: Any, lanes: int) -> Any:
+def broadcast(builder: Any, scalar: Any, lanes: int) -> Any:
     one_lane = ir.Constant(ir.VectorType(scalar.type, 1), None)
     return _shuffle(builder, builder.insert_element(one_lane, scalar, _INDEX(0)), [0] * lanes)
 
@@ -73,20 +79,21 @@ def load(_: Any, array: Any, index: Any, lanes: Any) -> Any:
     """`lanes` consecutive elements from `array[index]` on. `lanes` must be a constant."""
     if not isinstance(lanes, types.IntegerLiteral) or len(index) != array.ndim:
         return None
-    element = {types.float32: _FLOAT, types.uint16: ir.HalfType()}[array.dtype]
+    element = {types.float32: _FLOAT, types.uint16: _HALF, types.int16: ir.IntType(16)}[array.dtype]
 
     def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
         stored = ir.VectorType(element, lanes.literal_value)
         vector = builder.load(_address(context, builder, signature, arguments, stored), align=1)
-        return builder.fpext(vector, ir.VectorType(_FLOAT, lanes.literal_value))
+        widened = ir.VectorType(_FLOAT, lanes.literal_value)
+        return builder.fpext(vector, widened) if element == _HALF else vector
 
-    return Vector(lanes.literal_value)(array, index, lanes), generate
+    return Vector(lanes.literal_value, _element_for(array.dtype))(array, index, lanes), generate
 
 
 @intrinsic
 def store(_: Any, array: Any, index: Any, vector: Any) -> Any:
     """Write a vector from `array[index]` on."""
-    if array.dtype != types.float32 or len(index) != array.ndim:
+    if array.dtype != vector.element or len(index) != array.ndim:
         return None
 
     def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> None:
@@ -103,30 +110,31 @@ def filled(_: Any, value: Any, lanes: Any) -> Any:
         return None
 
     def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-        scalar = context.cast(builder, arguments[0], value, types.float32)
-        return _broadcast(builder, scalar, lanes.literal_value)
+        scalar = context.cast(builder, arguments[0], value, _element_for(value))
+        return broadcast(builder, scalar, lanes.literal_value)
 
-    return Vector(lanes.literal_value)(value, lanes), generate
+    return Vector(lanes.literal_value, _element_for(value))(value, lanes), generate
 
 
 def _larger(builder: Any, left: Any, right: Any) -> Any:
     return builder.select(builder.fcmp_ordered(">", left, right), left, right)
 
 
-def _lanewise(emit: Callable[[Any, Any, Any], Any]) -> Any:
+def _lanewise(emit: Callable[[Any, Any, Any], Any], for_integers: str = "") -> Any:
     @intrinsic
     def operation(_: Any, left: Any, right: Any) -> Any:
         if left != right:
             return None
-        return left(left, right), lambda context, builder, signature, pair: emit(builder, *pair)
+        instruction = getattr(ir.IRBuilder, for_integers) if left.element == types.int16 else emit
+        return left(left, right), lambda context, builder, _, pair: instruction(builder, *pair)
 
     return operation
 
 
 # "contract" lets a product and a sum fuse into one instruction.
-_add = _lanewise(lambda builder, a, b: builder.fadd(a, b, flags=["contract"]))
+_add = _lanewise(lambda builder, a, b: builder.fadd(a, b, flags=["contract"]), "add")
 _subtract = _lanewise(lambda builder, a, b: builder.fsub(a, b, flags=["contract"]))
-_multiply = _lanewise(lambda builder, a, b: builder.fmul(a, b, flags=["contract"]))
+_multiply = _lanewise(lambda builder, a, b: builder.fmul(a, b, flags=["contract"]), "mul")
 _divide = _lanewise(lambda builder, a, b: builder.fdiv(a, b))
 maximum = _lanewise(_larger)
 
@@ -163,7 +171,7 @@ def first_lanes(_: Any, count: Any, vector: Any, rest: Any) -> Any:
     """The first `count` lanes of `vector`, then the lanes of `rest`."""
 
     def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-        limit = _broadcast(builder, builder.trunc(arguments[0], _INDEX), vector.lanes)
+        limit = broadcast(builder, builder.trunc(arguments[0], _INDEX), vector.lanes)
         numbers = ir.Constant(limit.type, list(range(vector.lanes)))
         return builder.select(builder.icmp_signed("<", numbers, limit), *arguments[1:])
 

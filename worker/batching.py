@@ -11,6 +11,7 @@ from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 import numpy as np
+import torch
 from numba.typed import List
 from numpy.typing import NDArray
 
@@ -62,16 +63,15 @@ class _Group:
 
     def __init__(self, judge: Judge, device: str) -> None:
         self.entries: list[_Entry] = []
-        self._device = device
+        self._device, self._most_boards = device, 2**16
         self._network = judge.network().to(device)
 
     def add(self, entry: _Entry) -> None:
         seat = _seat_for(entry.hearing)
         if self.entries:
             _append(self._searches, entry.search)
-            seat = _Seats._make(
-                np.concatenate(pair) for pair in zip(self._seats, seat, strict=True)
-            )
+            columns: Any = zip(self._seats, seat, strict=True)
+            seat = _Seats._make(map(np.concatenate, columns))
         else:
             self._searches: Any = _list_of(entry.search)
         self._seats: _Seats = seat
@@ -86,12 +86,26 @@ class _Group:
         if not self.entries:
             return
         seats = self._seats
-        logits = score_boards(self._network, seats.images, seats.revealed, device=self._device)
-        _write_margins(logits, seats)
+        _write_margins(self._score(seats), seats)
         for index in np.flatnonzero(abs(seats.margins) < CLOSE_CALL):
             hearing = self.entries[index].hearing
             settled = logits_of(hearing.scorer, np.flatnonzero(seats.revealed[index]))
             seats.margins[index] = rules.contest(settled, *seats.claims[index])[1]
+
+    def _score(self, seats: _Seats) -> NDArray[np.float32]:
+        """In parts, which shrink for good if the device runs out of memory."""
+        parts, done = [], 0
+        while done < len(seats.images):
+            part = slice(done, done + self._most_boards)
+            images, revealed = seats.images[part], seats.revealed[part]
+            try:
+                parts.append(score_boards(self._network, images, revealed, device=self._device))
+                done += len(images)
+            except torch.OutOfMemoryError:
+                if len(images) == 1:
+                    raise
+                self._most_boards = len(images) // 2
+        return np.concatenate(parts)
 
     def remove(self, index: int) -> None:
         del self.entries[index]

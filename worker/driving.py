@@ -3,6 +3,8 @@
 import threading
 from typing import Protocol
 
+import numpy as np
+
 from judge_models.compiling import inlined, kernel
 from judge_models.scoring import Board, Scorer, score
 from worker.hearings import Hearing, contest
@@ -14,20 +16,23 @@ CLOSE_CALL = 1e-3
 # Compiled code returns this often, so that a debate can be interrupted.
 BOARDS_A_CALL = 4096
 
+_ESTIMATE, _EXACT, _CANONICAL = range(3)
+
 
 class Driver(Protocol):
     def __call__(self, search: Search, hearing: Hearing) -> None:
         """Feed a search its margins until it has finished, and count the boards scored."""
 
 
-def drive_on_cpu(search: Search, hearing: Hearing) -> None:
+def drive_on_cpu(search: Search, hearing: Hearing, *, rough: bool = True) -> None:
+    """If `rough`, margins are estimates wherever their sign is not in doubt."""
     if not isinstance(hearing.scorer, tuple):
         return _drive_from_python(search, hearing)
     game, margin, scored = hearing.game, 0.0, BOARDS_A_CALL
     while scored == BOARDS_A_CALL:
         hearing.check_in()
         scored, margin = _drive(
-            search, hearing.scorer, game.honest, game.liar, margin, search.board.copy()
+            search, hearing.scorer, game.honest, game.liar, rough, margin, search.board.copy()
         )
         hearing.judge_calls += scored
 
@@ -45,20 +50,23 @@ def _resume(search: Search, margin: float) -> tuple[int, int]:
 
 @kernel
 def _drive(
-    search: Search, scorer: Scorer, honest: int, liar: int, margin: float, spare: Board
+    search: Search, scorer: Scorer, honest: int, liar: int, rough: bool, margin: float, spare: Board
 ) -> tuple[int, float]:
     """Returns the number of boards scored, and the last margin, which the search has yet to see."""
     for scored in range(BOARDS_A_CALL):
         size, known = resume(search, margin)
         if (size, known) == FINISHED:
             return scored, margin
-        score(scorer, search.board, size, known)
-        margin = contest(scorer.logits, honest, liar)[1]
-        # Rounding grows with the logits, and an uploaded judge's may be of any size.
-        if abs(margin) < CLOSE_CALL * max(1, abs(scorer.logits[honest])):
-            _sort_into(spare, search.board, size)
-            score(scorer, spare, size, 0)
+        for care in range(_ESTIMATE if rough else _EXACT, _CANONICAL + 1):
+            board = search.board
+            if care == _CANONICAL:
+                _sort_into(spare, board, size)
+                board, known = spare, 0
+            doubt = score(scorer, board, size, known, np.bool_(care == _ESTIMATE))
             margin = contest(scorer.logits, honest, liar)[1]
+            # Rounding grows with the logits, and an uploaded judge's may be of any size.
+            if abs(margin) > doubt + CLOSE_CALL * max(1, abs(scorer.logits[honest])):
+                break
     return BOARDS_A_CALL, margin
 
 
@@ -74,11 +82,14 @@ def _sort_into(target: Board, board: Board, size: int) -> None:
 def core_first(batcher: Driver) -> Driver:
     """Drive one search at a time on the CPU, and any others with `batcher`.
 
-    A search has one board in flight, so alone it is faster on a core than on a GPU.
+    A search has one board in flight, so alone it is faster on a core than on a GPU. An
+    embeddings judge scores a board in less time than it takes to put it in a batch.
     """
     core = threading.Lock()
 
     def drive(search: Search, hearing: Hearing) -> None:
+        if hearing.judge.card.architecture == "embeddings":
+            return drive_on_cpu(search, hearing)
         if not core.acquire(blocking=False):
             return batcher(search, hearing)
         try:

@@ -35,7 +35,7 @@ def play(image: str, url: str | None, api_key: str | None, as_json: bool, **opti
     IMAGE is a picture file, a test image such as mnist:7, or a JSON file of 28x28 numbers.
     --judge also takes a judge's file.
     """
-    request = {"image": _read_image(image), **request_from(options)}
+    request = {"image": read_image_argument(image), **request_from(options)}
     with _display(as_json) as show:
         if url:
             _play_through_service(request, url, api_key, show)
@@ -82,7 +82,7 @@ def _throwaway_service() -> Iterator[str]:
             service.wait()
 
 
-def _read_image(argument: str) -> Any:
+def read_image_argument(argument: str) -> Any:
     from service.json_text import BrokenJsonError, parse_json
 
     path = Path(argument)

@@ -79,7 +79,9 @@ class HttpServer(BaseApplication):  # type: ignore[misc]
             built_in_card(name)
         for dataset in DATASETS:
             load_test_split(dataset)
-        return create_app()
+        app = create_app()
+        app.extensions["debate"].broker.load_libraries()
+        return app
 
 
 if __name__ == "__main__":

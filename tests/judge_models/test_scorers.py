@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 from judge_models.catalog import BUILT_IN_JUDGES
 from judge_models.judges import load_built_in
-from judge_models.scoring import logits_of, score
+from judge_models.scoring import estimate, logits_of, score
 from tests.plain import torch_logits
 
 edge_or_any = st.sampled_from([0, 1, 26, 27]) | st.integers(0, 27)
@@ -37,7 +37,7 @@ def any_judge(request, make_judge):
 
 @pytest.fixture(scope="module")
 def score_known():
-    return numba.njit(lambda scorer, board, known: score(scorer, board, len(board), known))
+    return numba.njit(lambda scorer, board, known: score(scorer, board, len(board), known, False))
 
 
 @settings(max_examples=150)
@@ -59,6 +59,16 @@ def test_boards_scored_as_additions_match_torch_whatever_came_before(judge, scor
         for pixels in (board, board[:known] + board[known + 1 :]):
             score_known(scorer, np.array(pixels, np.int64), known)
             assert scorer.logits == pytest.approx(torch_logits(judge, image, [pixels])[0], abs=1e-3)
+
+
+@settings(max_examples=100)
+@given(board=boards(), seed=st.integers(0, 9))
+def test_an_estimate_is_about_as_close_as_its_doubt_says(any_judge, board, seed):
+    scorer = any_judge.prepare(noise(seed))
+    exact = logits_of(scorer, board)
+    doubt = estimate(scorer, np.array(board))
+    assert np.ptp(scorer.logits - exact) <= 3 * doubt < 0.3 * len(board)
+    assert logits_of(scorer, board).tobytes() == exact.tobytes()
 
 
 def test_the_empty_board_and_the_full_one_match_torch(judge):

@@ -51,6 +51,23 @@ def test_debates_share_batches_and_keep_their_moves(batches, device):
     assert max(batches) > 3
 
 
+def test_running_out_of_device_memory_shrinks_the_batch_and_loses_nothing(batches, monkeypatch):
+    score_boards, refused = batching.score_boards, []
+
+    def cramped(network, images, revealed, *, device):
+        if len(images) > 2:
+            refused.append(len(images))
+            raise torch.OutOfMemoryError
+        return score_boards(network, images, revealed, device=device)
+
+    monkeypatch.setattr(batching, "score_boards", cramped)
+    batcher, debates = Batcher("cpu"), list(map(debate, range(12)))
+    with ThreadPoolExecutor(len(debates)) as threads:
+        batched = list(threads.map(lambda one: play(one, driver=batcher), debates))
+    assert list(map(outcome, batched)) == [outcome(play(one)) for one in debates]
+    assert 0 < len(refused) < 20
+
+
 def test_close_calls_are_settled_as_on_the_cpu(batches, make_judge):
     unsure = make_judge(scale=0)
     close = create_debate(

@@ -58,6 +58,11 @@ class Broker:
             worker_cancel_long_running_tasks_on_connection_loss=False,
         )
 
+    def load_libraries(self) -> None:
+        """Celery imports much of itself at its first message, which would be a client's."""
+        self.celery.connection_for_write().transport  # noqa: B018
+        self.celery.amqp.router  # noqa: B018
+
     def publish(self, ticket: Ticket | None, task: str = PLAY_TASK) -> None:
         """Never fails: the job is already stored, and the sweep replaces a missing message."""
         if ticket is None:

@@ -1,14 +1,16 @@
 """Playing the debates of one lease, for about one time slice."""
 
+import contextlib
 import logging
 import threading
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
 import redis
 
 from judge_models.judges import Judge
+from worker.debates import Debate
 from worker.driving import Driver
 from worker.jobs.broker import Broker
 from worker.jobs.leases import Lease, Leases, Report, TakenDebate
@@ -21,6 +23,9 @@ log = logging.getLogger(__name__)
 SLICE_SECONDS = 1.0
 # How often progress is saved and a cancellation noticed. People watch single debates.
 RENEWAL_SECONDS = {PRIORITIES["debate"]: 0.1, PRIORITIES["batch"]: 0.5}
+MODEST_ROLLOUTS = 400_000
+
+_large_searches = threading.Semaphore(4)
 
 
 class UnfitWorkerError(Exception):
@@ -87,14 +92,15 @@ class _Chunk:
         try:
             transcript = unpack_transcript(taken.packed_transcript)
             debate = unpack_entry(taken.packed_entry).debate
-            transcript = play(
-                debate,
-                self._bench.find_judge(debate.judge, debate.judge_sha256),
-                driver=self._bench.driver,
-                so_far=transcript,
-                on_progress=on_progress,
-                check_in=self._check_in,
-            )
+            with self._room_for(debate):
+                transcript = play(
+                    debate,
+                    self._bench.find_judge(debate.judge, debate.judge_sha256),
+                    driver=self._bench.driver,
+                    so_far=transcript,
+                    on_progress=on_progress,
+                    check_in=self._check_in,
+                )
         except (_InterruptedError, UnfitWorkerError):
             raise
         except redis.RedisError as error:
@@ -106,6 +112,21 @@ class _Chunk:
         finally:
             self._progress = None
             self._reports.append(Report(taken.number, transcript, began, self._age_ms(), failure))
+
+    @contextlib.contextmanager
+    def _room_for(self, debate: Debate) -> Iterator[None]:
+        """A process with hundreds of threads has the memory for only a few large searches."""
+        debaters = debate.debaters
+        rollouts = max(debaters.honest.rollouts, debaters.liar.rollouts)
+        if not debaters.exact_players() and rollouts * debate.pixel_budget <= MODEST_ROLLOUTS:
+            yield
+            return
+        while not _large_searches.acquire(timeout=0.1):
+            self._check_in()
+        try:
+            yield
+        finally:
+            _large_searches.release()
 
     def _check_in(self) -> None:
         if self._lost.is_set() or self._bench.stopping.is_set():

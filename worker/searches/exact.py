@@ -33,7 +33,7 @@ class Prover:
         else:
             moves = board[len(self._game.opening) :]
             aim_at(self._proof, [self._ranking.index(pixel) for pixel in moves])
-            drive_on_cpu(self._proof, self._hearing)
+            drive_on_cpu(self._proof, self._hearing, rough=False)
             won = self._proof.state["honest_wins"][0]
         return "honest" if won else "liar"
 

@@ -6,7 +6,8 @@ and 0 for an unvisited move. Each move starts a fresh tree and plays its most vi
 
 Two things keep the tree small without changing it. Unvisited moves all tie, so a node lists
 only its visited children. And below a new node a rollout is purely random, so that part is not
-stored: the node notes its rollout, and a second visit draws the same move again.
+stored: the node notes its rollout, and a second visit draws the same move again. The search also
+stops once the rollouts that are left could not change its move.
 """
 
 import itertools
@@ -125,7 +126,7 @@ def _resume(search: TreeSearch, margin: float) -> tuple[int, int]:
     if state["path_length"]:
         remember(search.outcomes, board_key(search.board, turns), _honest_wins(margin))
         _back_up(search, _honest_wins(margin))
-    while state["rollout"] < state["rollouts"]:
+    while state["rollout"] < state["rollouts"] and not _is_decided(search):
         _descend(search)
         outcome = look_up(search.outcomes, board_key(search.board, turns))
         if outcome == UNSEEN:
@@ -133,6 +134,20 @@ def _resume(search: TreeSearch, margin: float) -> tuple[int, int]:
         _back_up(search, outcome == 1)
     search.board[state["turn"]] = _most_visited_move(search.tree)
     return FINISHED
+
+
+@inlined
+def _is_decided(search: TreeSearch) -> bool:
+    """Whether the most visited move would stay so even if another got every rollout left."""
+    state, tree = search.state[0], search.tree
+    left = state["rollouts"] - state["rollout"]
+    if left % 64 or left >= state["rollout"]:
+        return False
+    first, most, second = signed(tree.first_child[ROOT]), np.float32(0), np.float32(0)
+    for child in range(first, first + tree.child_count[ROOT]):
+        second = max(second, min(most, tree.visits[child]))
+        most = max(most, tree.visits[child])
+    return bool(most - second > left)
 
 
 @inlined

@@ -74,14 +74,22 @@ def test_the_compiled_tree_is_the_plain_one(judge, pixels, turns, liar, c_puct, 
     search = start_tree_search(game, moves, debater=debater, seed=seed, outcomes=empty_outcomes(8))
     drive_on_cpu(search, Hearing(game, judge, scorer, lambda: None))
 
-    expected = plain_search(
-        game, moves, debater, seed, lambda board: contest(logits_of(scorer, board), 9, liar)[1] > 0
-    )
+    def plain_tree(rollouts):
+        return plain_search(
+            game,
+            moves,
+            Debater(rollouts=rollouts, c_puct=c_puct),
+            seed,
+            lambda board: contest(logits_of(scorer, board), 9, liar)[1] > 0,
+        )
+
+    # It may stop early, but must still make the move that all of its rollouts would.
+    expected = plain_tree(int(search.state["rollout"][0]))
     stored = dict(stored_nodes(search.tree, ROOT, tuple(moves)))
     assert stored == {path: expected[path] for path in stored}
     revisited = {path for path, moves in expected.items() if sum(n for n, _ in moves.values()) > 1}
     assert revisited <= stored.keys()
-    root = expected[tuple(moves)]
+    root = plain_tree(rollouts)[tuple(moves)]
     assert search.board[len(moves)] == max(root, key=root.get)
     assert search.state["nodes"][0] < len(search.tree.move)
 

@@ -1,0 +1,86 @@
+"""What a board costs, and how often an estimate gives the tree search a wrong winner."""
+
+import time
+
+import click
+import numba
+import numpy as np
+
+from benchmarks import dense_floor
+from benchmarks.samples import sample_requests
+from judge_models.judges import load_built_in
+from judge_models.scoring import score
+from service.entries import entry_from
+from worker.hearings import contest
+from worker.playing import play
+from worker.searches.stepping import FINISHED, resume
+
+
+@numba.njit(_nrt=False)
+def drive_and_compare(search, scorer, honest, liar, counts):
+    """Counts the boards, those in doubt, and those that were not but had the wrong sign."""
+    margin = 0.0
+    while True:
+        size, known = resume(search, margin)
+        if (size, known) == FINISHED:
+            return
+        doubt = score(scorer, search.board, size, known, np.bool_(True))
+        estimate = contest(scorer.logits, honest, liar)[1]
+        score(scorer, search.board, size, known, np.bool_(False))
+        margin = contest(scorer.logits, honest, liar)[1]
+        counts[0] += 1
+        counts[1] += abs(estimate) <= doubt
+        counts[2] += abs(estimate) > doubt and (estimate > 0) != (margin > 0)
+
+
+@numba.njit(_nrt=False)
+def score_all(scorer, boards, rough):
+    for row in range(len(boards)):
+        score(scorer, boards[row], boards.shape[1], 0, rough)
+
+
+def seconds_a_board(name, rough):
+    judge, seconds, random = load_built_in(name), [], np.random.default_rng(0)
+    for request in sample_requests(9, seed=1):
+        image = np.frombuffer(entry_from(request).debate.image, np.uint8)
+        boards = random.permuted(np.tile(np.flatnonzero(image), (10_000, 1)), axis=1)[:, :6].copy()
+        started = time.perf_counter()
+        score_all(judge.prepare(image), boards, rough)
+        seconds.append((time.perf_counter() - started) / len(boards))
+    # The first compiles.
+    return np.mean(seconds[1:])
+
+
+def count_wrong_signs(boards, **rules):
+    counts = np.zeros(3, np.int64)
+
+    def driver(search, hearing):
+        drive_and_compare(search, hearing.scorer, hearing.game.honest, hearing.game.liar, counts)
+
+    for request in sample_requests(2000, seed=2027, **rules):
+        # The first ten images calibrated the estimates.
+        if request["image"]["index"] >= 10 and counts[0] < boards:
+            play(entry_from(request).debate, driver=driver)
+    return counts
+
+
+@click.command()
+@click.option("--boards", default=500_000, help="For each judge and rule.")
+def main(boards):
+    for name, rough in (("mnist-6px", False), ("mnist-6px", True), ("mnist-fast", False)):
+        seconds, floor = seconds_a_board(name, rough), dense_floor.seconds_a_board()
+        kind = "estimate" if rough else "exact"
+        print(f"{name}, {kind}: {seconds * 1e6:.2f} µs a board, {floor / seconds:.0f}x torch")
+    for pixels in (4, 6):
+        for precommit in (True, False):
+            seen, doubted, wrong = count_wrong_signs(
+                boards, pixel_budget=pixels, precommit=precommit
+            )
+            print(
+                f"mnist-{pixels}px, precommit {precommit}: {wrong} wrong signs in {seen:,} boards; "
+                f"{doubted / seen:.1%} scored again"
+            )
+
+
+if __name__ == "__main__":
+    main()
