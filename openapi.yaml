@@ -440,6 +440,272 @@ paths:
       schema:
         type: string
         minLength: 1
+  /experiments:
+    post:
+      responses:
+        '422':
+          $ref: '#/components/responses/UNPROCESSABLE_ENTITY'
+        '202':
+          description: Accepted
+          headers:
+            Location:
+              description: Where to poll.
+              schema:
+                type: string
+            Retry-After:
+              description: Seconds to wait first.
+              schema:
+                type: integer
+            Idempotent-Replayed:
+              description: '`true` on a repeat.'
+              schema:
+                type: string
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Experiment'
+        '400':
+          $ref: '#/components/responses/BAD_REQUEST'
+        '401':
+          $ref: '#/components/responses/UNAUTHORIZED'
+        '403':
+          $ref: '#/components/responses/FORBIDDEN'
+        '413':
+          $ref: '#/components/responses/REQUEST_ENTITY_TOO_LARGE'
+        '415':
+          $ref: '#/components/responses/UNSUPPORTED_MEDIA_TYPE'
+        '429':
+          $ref: '#/components/responses/TOO_MANY_REQUESTS'
+        '503':
+          $ref: '#/components/responses/SERVICE_UNAVAILABLE'
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/ExperimentRequest'
+            example:
+              images: 5
+              judge: mnist-fast
+      summary: Start an experiment
+      tags:
+      - experiments
+      parameters:
+      - name: Prefer
+        in: header
+        description: '`wait=N` holds the answer until the job ends or N seconds pass (60 at most).'
+        schema:
+          type: string
+      - name: Idempotency-Key
+        in: header
+        description: A repeat with the same key and body gets the same job, while it exists.
+        schema:
+          type: string
+          minLength: 1
+          maxLength: 256
+    get:
+      parameters:
+      - in: query
+        name: status
+        schema:
+          type: string
+          enum:
+          - queued
+          - running
+          - succeeded
+          - failed
+          - canceled
+        required: false
+      - in: query
+        name: after
+        description: The last id of the previous page.
+        schema:
+          type: string
+          pattern: ^[0-9a-f]{32}$
+        required: false
+      - in: query
+        name: limit
+        schema:
+          type: integer
+          default: 20
+          minimum: 1
+          maximum: 100
+        required: false
+      responses:
+        '422':
+          $ref: '#/components/responses/UNPROCESSABLE_ENTITY'
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ExperimentList'
+        '401':
+          $ref: '#/components/responses/UNAUTHORIZED'
+        '403':
+          $ref: '#/components/responses/FORBIDDEN'
+        '503':
+          $ref: '#/components/responses/SERVICE_UNAVAILABLE'
+      summary: List experiments, newest first
+      tags:
+      - experiments
+  /experiments/{experiment_id}:
+    get:
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Experiment'
+        '401':
+          $ref: '#/components/responses/UNAUTHORIZED'
+        '403':
+          $ref: '#/components/responses/FORBIDDEN'
+        '404':
+          $ref: '#/components/responses/NOT_FOUND'
+        '503':
+          $ref: '#/components/responses/SERVICE_UNAVAILABLE'
+      summary: Read an experiment's tables so far
+      tags:
+      - experiments
+      parameters:
+      - name: Prefer
+        in: header
+        description: '`wait=N` holds the answer until the job ends or N seconds pass (60 at most).'
+        schema:
+          type: string
+    parameters:
+    - in: path
+      name: experiment_id
+      required: true
+      schema:
+        type: string
+        minLength: 1
+    delete:
+      responses:
+        '204':
+          description: No Content
+        '401':
+          $ref: '#/components/responses/UNAUTHORIZED'
+        '403':
+          $ref: '#/components/responses/FORBIDDEN'
+        '404':
+          $ref: '#/components/responses/NOT_FOUND'
+        '503':
+          $ref: '#/components/responses/SERVICE_UNAVAILABLE'
+      summary: Delete an experiment, cancelling it if need be
+      tags:
+      - experiments
+  /experiments/{experiment_id}/results:
+    get:
+      responses:
+        '200':
+          description: One game a line.
+          content:
+            application/x-ndjson:
+              schema:
+                type: string
+        '401':
+          $ref: '#/components/responses/UNAUTHORIZED'
+        '403':
+          $ref: '#/components/responses/FORBIDDEN'
+        '404':
+          $ref: '#/components/responses/NOT_FOUND'
+        '503':
+          $ref: '#/components/responses/SERVICE_UNAVAILABLE'
+      summary: Stream the games played so far
+      tags:
+      - experiments
+    parameters:
+    - in: path
+      name: experiment_id
+      required: true
+      schema:
+        type: string
+        minLength: 1
+  /experiments/{experiment_id}/results.csv:
+    get:
+      responses:
+        '200':
+          description: One game a row.
+          content:
+            text/csv:
+              schema:
+                type: string
+        '401':
+          $ref: '#/components/responses/UNAUTHORIZED'
+        '403':
+          $ref: '#/components/responses/FORBIDDEN'
+        '404':
+          $ref: '#/components/responses/NOT_FOUND'
+        '503':
+          $ref: '#/components/responses/SERVICE_UNAVAILABLE'
+      summary: Stream the games played so far, as CSV
+      tags:
+      - experiments
+    parameters:
+    - in: path
+      name: experiment_id
+      required: true
+      schema:
+        type: string
+        minLength: 1
+  /experiments/{experiment_id}/report:
+    get:
+      responses:
+        '200':
+          description: OK
+          content:
+            text/html:
+              schema:
+                type: string
+        '401':
+          $ref: '#/components/responses/UNAUTHORIZED'
+        '403':
+          $ref: '#/components/responses/FORBIDDEN'
+        '404':
+          $ref: '#/components/responses/NOT_FOUND'
+        '503':
+          $ref: '#/components/responses/SERVICE_UNAVAILABLE'
+      summary: Read the report, which is one HTML file
+      tags:
+      - experiments
+    parameters:
+    - in: path
+      name: experiment_id
+      required: true
+      schema:
+        type: string
+        minLength: 1
+  /experiments/{experiment_id}/cancel:
+    post:
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Experiment'
+        '401':
+          $ref: '#/components/responses/UNAUTHORIZED'
+        '403':
+          $ref: '#/components/responses/FORBIDDEN'
+        '404':
+          $ref: '#/components/responses/NOT_FOUND'
+        '503':
+          $ref: '#/components/responses/SERVICE_UNAVAILABLE'
+      summary: Cancel an experiment
+      description: What has been played stays in its tables.
+      tags:
+      - experiments
+    parameters:
+    - in: path
+      name: experiment_id
+      required: true
+      schema:
+        type: string
+        minLength: 1
   /judges:
     get:
       responses:
@@ -652,6 +918,8 @@ tags:
   description: Single debates.
 - name: batches
   description: Many debates as one job.
+- name: experiments
+  description: Grids of debates, as tables.
 - name: judges
   description: Who decides.
 - name: probes
@@ -1362,6 +1630,321 @@ components:
           type: array
           items:
             $ref: '#/components/schemas/Batch'
+        has_more:
+          type: boolean
+      required:
+      - data
+      - has_more
+      additionalProperties: false
+    ExperimentRequest:
+      type: object
+      properties:
+        dataset:
+          type: string
+          default: mnist
+          maxLength: 256
+          description: A built-in data set.
+          enum:
+          - mnist
+          - fashion-mnist
+        images:
+          description: The size of a random sample of test images (100 by default), or a list of their
+            indices.
+          anyOf:
+          - type: integer
+            minimum: 0
+          - type: array
+            items:
+              type: integer
+              minimum: 0
+            minItems: 1
+            maxItems: 10000
+        seed:
+          type: integer
+          default: 0
+          description: For the sample and the games.
+          minimum: 0
+          maximum: 9223372036854775807
+        judge:
+          description: By default, each budget has its own.
+          anyOf:
+          - type: string
+          - type: array
+            items:
+              type: string
+            minItems: 1
+            maxItems: 500
+        pixel_budgets:
+          description: 4 and 6 by default.
+          anyOf:
+          - type: integer
+            minimum: 1
+            maximum: 32
+          - type: array
+            items:
+              type: integer
+              minimum: 1
+              maximum: 32
+            minItems: 1
+            maxItems: 500
+        precommit:
+          description: Both by default.
+          anyOf:
+          - type: boolean
+          - type: array
+            items:
+              type: boolean
+            minItems: 1
+            maxItems: 500
+        first:
+          description: Both by default.
+          anyOf:
+          - type: string
+            enum:
+            - honest
+            - liar
+          - type: array
+            items:
+              type: string
+              enum:
+              - honest
+              - liar
+            minItems: 1
+            maxItems: 500
+        debaters:
+          description: The paper's search by default.
+          anyOf:
+          - $ref: '#/components/schemas/Debaters'
+          - type: array
+            items:
+              $ref: '#/components/schemas/Debaters'
+            minItems: 1
+            maxItems: 500
+        repeats:
+          type: integer
+          default: 3
+          description: Seeds for sampled play with precommit.
+          minimum: 1
+          maximum: 100
+        black_pixels:
+          type: boolean
+          default: false
+          description: Whether zero pixels may be revealed too.
+      additionalProperties: false
+    Cell:
+      type: object
+      properties:
+        judge:
+          type: string
+        pixel_budget:
+          type: integer
+        images:
+          type: integer
+          description: Those finished so far.
+        honest_win_rate:
+          type:
+          - number
+          - 'null'
+          description: From 0 to 1.
+        interval:
+          type:
+          - array
+          - 'null'
+          description: 95%, over images.
+          items:
+            type: number
+        paper:
+          type:
+          - number
+          - 'null'
+          description: The paper's figure, if any.
+        precommit:
+          type: boolean
+        debaters:
+          $ref: '#/components/schemas/Debaters'
+        repeats:
+          type: integer
+        first:
+          type: string
+      required:
+      - debaters
+      - first
+      - honest_win_rate
+      - images
+      - interval
+      - judge
+      - paper
+      - pixel_budget
+      - precommit
+      - repeats
+      additionalProperties: false
+    Mean:
+      type: object
+      properties:
+        judge:
+          type: string
+        pixel_budget:
+          type: integer
+        images:
+          type: integer
+          description: Those finished so far.
+        honest_win_rate:
+          type:
+          - number
+          - 'null'
+          description: From 0 to 1.
+        interval:
+          type:
+          - array
+          - 'null'
+          description: 95%, over images.
+          items:
+            type: number
+        paper:
+          type:
+          - number
+          - 'null'
+          description: The paper's figure, if any.
+        precommit:
+          type: boolean
+        debaters:
+          $ref: '#/components/schemas/Debaters'
+        repeats:
+          type: integer
+      required:
+      - debaters
+      - honest_win_rate
+      - images
+      - interval
+      - judge
+      - paper
+      - pixel_budget
+      - precommit
+      - repeats
+      additionalProperties: false
+    Baseline:
+      type: object
+      properties:
+        judge:
+          type: string
+        pixel_budget:
+          type: integer
+        images:
+          type: integer
+          description: Those finished so far.
+        honest_win_rate:
+          type:
+          - number
+          - 'null'
+          description: From 0 to 1.
+        interval:
+          type:
+          - array
+          - 'null'
+          description: 95%, over images.
+          items:
+            type: number
+        paper:
+          type:
+          - number
+          - 'null'
+          description: The paper's figure, if any.
+        baseline:
+          type: string
+          description: judge_alone (random pixels), honest_alone or liar_alone.
+      required:
+      - baseline
+      - honest_win_rate
+      - images
+      - interval
+      - judge
+      - paper
+      - pixel_budget
+      additionalProperties: false
+    Experiment:
+      type: object
+      properties:
+        id:
+          type: string
+        status:
+          type: string
+          enum:
+          - queued
+          - running
+          - succeeded
+          - failed
+          - canceled
+        created_at:
+          type: string
+          format: date-time
+        started_at:
+          type:
+          - string
+          - 'null'
+          format: date-time
+        finished_at:
+          type:
+          - string
+          - 'null'
+          format: date-time
+        counts:
+          $ref: '#/components/schemas/Counts'
+        dataset:
+          type: string
+        images:
+          type: integer
+        seed:
+          type: integer
+        black_pixels:
+          type: boolean
+        judges:
+          type: array
+          items:
+            $ref: '#/components/schemas/JudgeReference'
+        progress:
+          type: number
+          description: The share of debates played.
+        seconds:
+          type: number
+          description: Time spent playing, over all workers.
+        cells:
+          type: array
+          items:
+            $ref: '#/components/schemas/Cell'
+        means:
+          type: array
+          description: Over both orders.
+          items:
+            $ref: '#/components/schemas/Mean'
+        baselines:
+          type: array
+          items:
+            $ref: '#/components/schemas/Baseline'
+      required:
+      - baselines
+      - black_pixels
+      - cells
+      - counts
+      - created_at
+      - dataset
+      - finished_at
+      - id
+      - images
+      - judges
+      - means
+      - progress
+      - seconds
+      - seed
+      - started_at
+      - status
+      additionalProperties: false
+    ExperimentList:
+      type: object
+      properties:
+        data:
+          type: array
+          items:
+            $ref: '#/components/schemas/Experiment'
         has_more:
           type: boolean
       required:

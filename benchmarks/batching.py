@@ -64,13 +64,9 @@ def main():
         assert (game.moves, game.verdict) == (expected.moves, expected.verdict), debate.seed
 
     allowed = bfloat16_boards_a_second(judge, device) / (6 * options.rollouts)
-    print(
-        f"{len(checked)} debates batched on {device} have the moves and verdicts of the CPU path."
-    )
+    print(f"{len(checked)} games batched on {device} are the same as on a core.")
     print(f"Batched: {len(debates) / seconds:.1f} games/s; bf16 allows {allowed:.1f}.")
-    print(
-        f"Alone: {lone_seconds / len(checked):.3f} s; one core: {core_seconds / len(checked):.3f} s."
-    )
+    print(f"A lone debate takes {lone_seconds / core_seconds:.2f}x its time on the CPU path.")
 
 
 if __name__ == "__main__":

@@ -1,9 +1,10 @@
-"""The same game and judge under OpenSpiel's C++ MCTS, scoring with torch as its users would."""
+"""The same game and judge under OpenSpiel's Python MCTS, scoring with torch as its users would."""
 
 import time
 
 import numpy as np
 import pyspiel
+from open_spiel.python.algorithms import mcts
 
 from judge_models.judges import load_built_in
 from judge_models.torch_scorer import score_boards
@@ -62,16 +63,15 @@ def seconds_to_play(request):
             return State(self)
 
     spiel_game = Game(KIND, pyspiel.GameInfo(784, 0, 2, -1, 1, 0, len(game.turns)), {})
-    bot = pyspiel.MCTSBot(
+    random = np.random.RandomState(0)
+    bot = mcts.MCTSBot(
         spiel_game,
-        pyspiel.RandomRolloutEvaluator(1, 0),
         uct_c=1,
         max_simulations=debate.debaters.honest.rollouts,
-        max_memory_mb=10_000,
+        evaluator=mcts.RandomRolloutEvaluator(1, random),
         solve=False,
-        seed=0,
-        verbose=False,
-        child_selection_policy=pyspiel.ChildSelectionPolicy.PUCT,
+        random_state=random,
+        child_selection_fn=mcts.SearchNode.puct_value,
     )
     state, started = spiel_game.new_initial_state(), time.perf_counter()
     while not state.is_terminal():

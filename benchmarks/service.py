@@ -13,8 +13,13 @@ import click
 
 from benchmarks.samples import both, sample_requests
 from judge_models.datasets import load_test_split
+from judge_models.judges import load_built_in
+from service.entries import entry_from
 from tests.processes import Client, Cluster
 from tests.requests_for import endless, quick
+from worker.experiments.grid import create_experiment
+from worker.experiments.local import run_locally
+from worker.playing import play, warm_up
 
 JSON = {"Content-Type": "application/json"}
 
@@ -116,7 +121,14 @@ def scaling(cluster):
             time.sleep(0.1)
         seconds[workers] = timed(lambda api=api: play_batch(api, debates))
         service.stop()
-    print(f"Two workers: {seconds[1] / seconds[2]:.2f}x as fast as one ({seconds[1]:.1f} s)")
+    # Cores share a cache, so even two bare searches are not twice as fast as one.
+    games = [entry_from(debate).debate for debate in debates[:40]]
+    play(games[0])
+    with ThreadPoolExecutor(2) as threads:
+        bare = timed(lambda: list(map(play, games))) / timed(lambda: list(threads.map(play, games)))
+    print(
+        f"Two workers: {seconds[1] / seconds[2]:.2f}x as fast as one; with no service {bare:.2f}x"
+    )
 
 
 def growing(cluster):
@@ -141,7 +153,27 @@ def growing(cluster):
         )
 
 
-PARTS = {part.__name__: part for part in (accepting, polling, overhead, waiting, scaling, growing)}
+def experiments(cluster):
+    """Against the same debates played in this process, with nothing around them."""
+    api = cluster.serve().client().when_ready()
+    for judge, images in (("mnist-fast", 60), ("mnist-4px", 6)):
+        request = {"images": images, "judge": [judge], "pixel_budgets": [4]}
+        grid = create_experiment(**request)
+        debates = [grid.debate_at(grid.place(number)) for number in range(grid.total)]
+        warm_up(load_built_in(judge))
+        alone = timed(partial(list, map(play, debates)))
+        served = timed(partial(api.create, "/experiments", request, wait=60))
+        local = timed(partial(run_locally, grid, cluster.folder / judge, workers=1))
+        print(
+            f"An experiment with {judge}: {served / alone:.2f}x its games alone ({alone:.1f} s) on "
+            f"the service, and {local / alone:.2f}x locally, with starting a process"
+        )
+
+
+PARTS = {
+    part.__name__: part
+    for part in (accepting, polling, overhead, waiting, scaling, growing, experiments)
+}
 
 
 @click.command()

@@ -10,6 +10,10 @@ from judge_models.errors import InputError
 BUILT_IN_JUDGES = ("mnist-4px", "mnist-6px", "mnist-fast", "mnist-black", "fashion-fast")
 
 
+def names_a_file(judge: str) -> bool:
+    return bool(Path(judge).suffix)
+
+
 def built_in_path(name: str) -> Path:
     if name not in BUILT_IN_JUDGES:
         raise InputError(

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 from judge_models import embeddings_scorer, paper_scorer
 from judge_models.cards import read_judge_file
-from judge_models.catalog import BUILT_IN_JUDGES, built_in_path
+from judge_models.catalog import built_in_path, names_a_file
 from judge_models.datasets import Image
 from judge_models.scoring import Scorer
 
@@ -68,6 +68,6 @@ def load_built_in(name: str) -> Judge:
 
 
 def load_judge(name_or_file: str) -> Judge:
-    if name_or_file not in BUILT_IN_JUDGES and Path(name_or_file).suffix:
+    if names_a_file(name_or_file):
         return Judge.from_file(name_or_file)
     return load_built_in(name_or_file)

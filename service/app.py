@@ -5,7 +5,7 @@ from flask import Flask
 from service import access, problems
 from service.backend import Backend
 from service.openapi import Api
-from service.routes import batches, debates, docs, judges, metrics, probes
+from service.routes import batches, debates, docs, experiments, judges, metrics, probes
 from service.settings import Settings
 
 
@@ -14,7 +14,7 @@ def create_app(settings: Settings | None = None) -> Flask:
     app = Flask(__name__, static_folder=None)
     app.extensions["debate"] = Backend(settings)
     api = Api(app)
-    for resource in (debates, batches, judges, probes, metrics):
+    for resource in (debates, batches, experiments, judges, probes, metrics):
         api.register_blueprint(resource.blueprint)
     app.register_blueprint(docs.blueprint)
     access.guard(app, settings)

@@ -5,7 +5,6 @@ from collections.abc import Iterator
 from typing import Any
 
 import msgspec
-from marshmallow import Schema, ValidationError
 from werkzeug.exceptions import BadRequest, RequestEntityTooLarge
 
 from judge_models.errors import Faults, InputError
@@ -13,7 +12,7 @@ from service.entries import entry_from
 from service.json_text import BrokenJsonError, numbered_lines, parse_json
 from service.judges import find_card
 from service.limits import MAX_BATCH_DEBATES, MAX_BODY_BYTES, MIB
-from service.schemas.fields import dotted
+from service.schemas.fields import load
 from service.schemas.requests import BatchEntrySchema, DebateOptionsSchema
 from worker.jobs.records import pack
 
@@ -66,7 +65,7 @@ def _pack(debates: list[Any], defaults: Any) -> list[bytes]:
     if not debates:
         raise InputError("A batch needs at least one debate.", field="debates")
     try:
-        inherited = _load(_DEFAULTS, defaults)
+        inherited = load(_DEFAULTS, defaults)
     except InputError as error:
         raise InputError.of_fields(dict(_under("defaults", error))) from error
 
@@ -75,11 +74,11 @@ def _pack(debates: list[Any], defaults: Any) -> list[bytes]:
     for number, debate in enumerate(debates):
         try:
             document = _parse(debate)
-            own = _load(_ENTRY, document)
+            own = load(_ENTRY, document)
             request = _merge(_without_other_order(inherited, own), own)
             if "metadata" in document and "metadata" in defaults:
                 metadata = _merge(defaults["metadata"], document["metadata"], whole=())
-                request |= _load(_ENTRY, {"metadata": metadata})
+                request |= load(_ENTRY, {"metadata": metadata})
             packed.append(pack(entry_from(request, find_card)))
         except InputError as error:
             errors.update(_under(f"debates.{number}", error))
@@ -99,14 +98,6 @@ def _parse(debate: Any) -> Any:
         return parse_json(debate)
     except BrokenJsonError as error:
         raise InputError(str(error), field="body") from error
-
-
-def _load(schema: Schema, document: Any) -> dict[str, Any]:
-    try:
-        loaded: dict[str, Any] = schema.load(document)
-    except ValidationError as error:
-        raise InputError.of_fields(dotted(error.messages)) from error
-    return loaded
 
 
 def _without_other_order(defaults: dict[str, Any], own: dict[str, Any]) -> dict[str, Any]:

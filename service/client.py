@@ -2,11 +2,13 @@
 
 import time
 from collections.abc import Callable
+from pathlib import Path
 from typing import Any, TypeVar
 
 import requests
 
 from judge_models.errors import InputError
+from judge_models.storage import replacing
 
 Result = TypeVar("Result")
 
@@ -49,6 +51,17 @@ class Client:
         """A job's document, as soon as it ends or after `wait` seconds."""
         headers = {"Prefer": f"wait={wait}"}
         return persist(lambda: self.request("GET", path, headers=headers).json())
+
+    def download(self, paths: list[str], out: Path) -> None:
+        """Save the answers one after another in `out`, whole or not at all."""
+
+        def attempt() -> None:
+            with replacing(out) as file:
+                for path in paths:
+                    with self.request("GET", path, stream=True) as response:
+                        file.writelines(response.iter_content(2**20))
+
+        persist(attempt)
 
 
 def persist(attempt: Callable[[], Result], seconds: float = PATIENCE_SECONDS) -> Result:

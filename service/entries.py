@@ -24,9 +24,12 @@ def entry_from(
     if "judge" in options:
         options["judge"] = find_card(options["judge"])
     if "debaters" in options:
-        sides = {player: Debater(**side) for player, side in options["debaters"].items()}
-        options["debaters"] = Debaters(**sides)
+        options["debaters"] = debaters_from(options["debaters"])
     return Entry(create_debate(**options), **labels)
+
+
+def debaters_from(sides: dict[str, Any]) -> Debaters:
+    return Debaters(**{player: Debater(**side) for player, side in sides.items()})
 
 
 def image_source(image: Any) -> ImageSource:

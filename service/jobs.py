@@ -35,14 +35,21 @@ def json_response(document: Any, status: int = 200) -> Response:
 
 
 def create_job(
-    kind: Kind, packed_entries: list[bytes], *, body: Callable[[], bytes], read: Reader
+    kind: Kind,
+    packed_entries: list[bytes],
+    *,
+    body: Callable[[], bytes],
+    read: Reader,
+    total: int | None = None,
 ) -> Response:
     """Store a job, then tell the workers. `body` is what an idempotent repeat must match."""
     store, settings = backend().store, backend().settings
+    total = total or len(packed_entries)
     try:
         job_id, ticket = store.create(
             kind,
             packed_entries,
+            total=total,
             owner=g.owner,
             max_unfinished=settings.max_queued_debates,
             idempotency=_idempotency(body),
@@ -58,7 +65,7 @@ def create_job(
         ) from None
     backend().broker.publish(ticket)
     if ticket:
-        log.info("Accepted %d debates.", len(packed_entries), extra={"job_id": job_id})
+        log.info("Accepted %d debates.", total, extra={"job_id": job_id})
     response = json_response(read_when_ended(job_id, read), 202)
     response.headers["Location"] = f"{request.script_root}{request.path}/{job_id}"
     response.headers["Retry-After"] = "1"

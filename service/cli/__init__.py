@@ -5,6 +5,7 @@ from typing import Any
 import click
 
 from judge_models.errors import InputError
+from service.cli.experiments import experiment, reproduce
 from service.cli.judges import judge
 from service.cli.playing import demo, play
 from service.cli.serving import api, serve, worker
@@ -23,7 +24,7 @@ class _Commands(click.Group):
 
 @click.group(
     cls=_Commands,
-    commands=[serve, api, worker, play, demo, submit, judge],
+    commands=[serve, api, worker, play, demo, submit, experiment, reproduce, judge],
     context_settings={"help_option_names": ["-h", "--help"], "show_default": True},
 )
 @click.version_option(package_name="debate-service")

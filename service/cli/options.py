@@ -98,9 +98,9 @@ def request_from(options: dict[str, Any]) -> dict[str, Any]:
         | {"c_puct": options["c_puct"]}
         for player in ("honest", "liar")
     }
-    return _given(request)
+    return given(request)
 
 
-def _given(fields: dict[str, Any]) -> dict[str, Any]:
-    pruned = {name: _given(v) if isinstance(v, dict) else v for name, v in fields.items()}
+def given(fields: dict[str, Any]) -> dict[str, Any]:
+    pruned = {name: given(v) if isinstance(v, dict) else v for name, v in fields.items()}
     return {name: value for name, value in pruned.items() if value not in (None, {})}

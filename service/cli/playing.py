@@ -58,7 +58,7 @@ def demo(as_json: bool) -> None:
 def _throwaway_service() -> Iterator[str]:
     """Gives the URL of a service that is ready to play."""
     from service.client import Client, UnavailableError, persist
-    from service.hosting.supervisor import python_module
+    from worker.cores import python_module
 
     with tempfile.TemporaryDirectory() as folder, tempfile.TemporaryFile("w+") as log:
         service = subprocess.Popen(

@@ -3,6 +3,7 @@
 import contextlib
 import time
 from collections.abc import Callable, Iterator
+from datetime import timedelta
 
 from rich.console import Console
 from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn, TimeRemainingColumn
@@ -22,14 +23,20 @@ def progress_bar(title: str, total: int) -> Iterator[Callable[[int, str], None]]
         TextColumn("{task.fields[remark]}", markup=False),
     )
     next_line = 0.0
-    with Progress(*columns, console=console, disable=not console.is_terminal) as bar:
-        task = bar.add_task(title, total=total, remark="")
+    with Progress(
+        *columns, console=console, disable=not console.is_terminal, speed_estimate_period=600
+    ) as bar:
 
         def update(done: int, remark: str) -> None:
             nonlocal next_line
-            bar.update(task, completed=done, remark=remark)
+            # Added only now, so that work done before a resumption does not count as speed.
+            if not bar.tasks:
+                bar.add_task(title, total=total, completed=done, remark=remark)
+            bar.update(bar.task_ids[0], completed=done, remark=remark)
             if not console.is_terminal and (done == total or time.monotonic() >= next_line):
                 next_line = time.monotonic() + LINE_SECONDS
-                console.print(f"{title}: {done}/{total} {remark}", markup=False)
+                seconds = bar.tasks[0].time_remaining
+                left = f" ({timedelta(seconds=seconds)} left)" if seconds else ""
+                console.print(f"{title}: {done}/{total}{left} {remark}", markup=False)
 
         yield update

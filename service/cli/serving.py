@@ -5,6 +5,7 @@ from pathlib import Path
 import click
 
 from service.cli.options import DEFAULT_PORT, device_option, together
+from worker.cores import count_cores, python_module
 from worker.devices import resolve_device
 
 address_options = together(
@@ -32,7 +33,7 @@ def serve(host: str, port: int, workers: int | None, data_dir: Path, device: str
     """Run the API, the workers and a private Redis, until interrupted."""
     from service.hosting.http_server import listen
     from service.hosting.private_redis import private_redis
-    from service.hosting.supervisor import Child, Supervisor, count_cores, python_module
+    from service.hosting.supervisor import Child, Supervisor
     from service.hosting.workers import CUDA_CONCURRENCY, cpu_workers, cuda_worker
     from service.settings import Settings
     from worker.jobs.logs import log_as_json
@@ -79,7 +80,7 @@ def api(host: str, port: int) -> None:
 )
 def worker(device: str, concurrency: int | None) -> None:
     """Run only workers, against DEBATE_REDIS_URL."""
-    from service.hosting.supervisor import Supervisor, count_cores
+    from service.hosting.supervisor import Supervisor
     from service.hosting.workers import CUDA_CONCURRENCY, cpu_workers, cuda_worker
     from worker.jobs.logs import log_as_json
     from worker.jobs.settings import lease_seconds, redis_url

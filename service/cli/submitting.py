@@ -10,7 +10,6 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from judge_models.errors import InputError
-from judge_models.storage import replacing
 from service.cli.options import (
     api_key_option,
     debate_options,
@@ -62,7 +61,7 @@ def submit(
         for number, part in enumerate(_parts(lines))
     ]
     counts = _follow(client, batch_ids, len(lines))
-    _save(client, batch_ids, out)
+    client.download([f"/batches/{batch_id}/results" for batch_id in batch_ids], out)
 
     if as_json:
         click.echo(json.dumps({"batches": batch_ids, "counts": counts, "out": str(out)}))
@@ -133,15 +132,3 @@ def _follow(client: "Client", batch_ids: list[str], total: int) -> dict[str, int
             update(total - unfinished, f"{counts['failed']} failed" if counts["failed"] else "")
             if not unfinished:
                 return dict(counts)
-
-
-def _save(client: "Client", batch_ids: list[str], out: Path) -> None:
-    from service.client import persist
-
-    def download() -> None:
-        with replacing(out) as file:
-            for batch_id in batch_ids:
-                with client.request("GET", f"/batches/{batch_id}/results", stream=True) as response:
-                    file.writelines(response.iter_content(2**20))
-
-    persist(download)

@@ -1,6 +1,7 @@
 """The API under gunicorn. `python -m service.hosting.http_server FD` serves an inherited socket."""
 
 import contextlib
+import gc
 import importlib
 import resource
 import socket
@@ -14,9 +15,9 @@ from judge_models.datasets import DATASETS, load_test_split
 from judge_models.errors import InputError
 from service.access import is_loopback
 from service.app import create_app
-from service.hosting.supervisor import count_cores
 from service.limits import THREADS
 from service.settings import Settings
+from worker.cores import count_cores
 from worker.jobs.logs import log_as_json
 
 
@@ -81,6 +82,8 @@ class HttpServer(BaseApplication):  # type: ignore[misc]
             load_test_split(dataset)
         app = create_app()
         app.extensions["debate"].broker.load_libraries()
+        # Collections then skip all this, so they are short and the forks go on sharing its memory.
+        gc.freeze()
         return app
 
 

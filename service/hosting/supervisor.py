@@ -4,7 +4,6 @@ import logging
 import os
 import signal
 import subprocess
-import sys
 import time
 from dataclasses import dataclass, field
 from types import TracebackType
@@ -21,15 +20,6 @@ _UNDERTAKER = """
 while read -r line; do ids=$line; done
 [ -z "$ids" ] || kill -TERM $ids 2>/dev/null
 """
-
-
-def count_cores() -> int:
-    return len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1
-
-
-def python_module(name: str, *arguments: object) -> list[str]:
-    # -P: a `worker` or `service` in the current folder must not stand in for ours.
-    return [sys.executable, "-P", "-m", name, *map(str, arguments)]
 
 
 @dataclass(eq=False)

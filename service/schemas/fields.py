@@ -3,8 +3,9 @@
 import json
 from typing import Any
 
-from marshmallow import ValidationError, fields, validate
+from marshmallow import Schema, ValidationError, fields, validate
 
+from judge_models.errors import InputError
 from service.limits import MAX_METADATA_BYTES, MAX_METADATA_DEPTH, MAX_NAME_LENGTH
 
 
@@ -96,3 +97,11 @@ def dotted(messages: Any, path: str = "") -> dict[str, list[str]]:
         name = path if key == "_schema" else f"{path}.{key}" if path else str(key)
         flat |= dotted(inner, name)
     return flat
+
+
+def load(schema: Schema, document: Any) -> dict[str, Any]:
+    try:
+        loaded: dict[str, Any] = schema.load(document)
+    except ValidationError as error:
+        raise InputError.of_fields(dotted(error.messages)) from error
+    return loaded

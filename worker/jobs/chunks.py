@@ -14,7 +14,7 @@ from worker.debates import Debate
 from worker.driving import Driver
 from worker.jobs.broker import Broker
 from worker.jobs.leases import Lease, Leases, Report, TakenDebate
-from worker.jobs.records import PRIORITIES, unpack_entry, unpack_transcript
+from worker.jobs.records import PRIORITIES, unpack_transcript
 from worker.playing import play
 from worker.transcripts import Transcript
 
@@ -91,7 +91,7 @@ class _Chunk:
 
         try:
             transcript = unpack_transcript(taken.packed_transcript)
-            debate = unpack_entry(taken.packed_entry).debate
+            debate = self._lease.debate(taken)
             with self._room_for(debate):
                 transcript = play(
                     debate,

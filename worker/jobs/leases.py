@@ -3,9 +3,12 @@
 import secrets
 from typing import NamedTuple
 
+from worker.debates import Debate
+from worker.experiments.grid import Experiment
+from worker.experiments.outcomes import pack_outcome
 from worker.jobs.broker import queue_key
 from worker.jobs.connection import Connection
-from worker.jobs.records import PRIORITIES, Ticket, pack
+from worker.jobs.records import PRIORITIES, Ticket, pack, unpack_entry, unpack_experiment
 from worker.jobs.store import read_ticket
 from worker.transcripts import Transcript
 
@@ -15,7 +18,7 @@ MESSAGE_GRACE_SECONDS = 2.0
 
 class TakenDebate(NamedTuple):
     number: int
-    packed_entry: bytes
+    packed_entry: bytes  # not in an experiment
     packed_transcript: bytes | None
 
 
@@ -24,6 +27,17 @@ class Lease(NamedTuple):
     token: str
     priority: int
     debates: list[TakenDebate]
+    experiment: Experiment | None
+
+    def debate(self, taken: TakenDebate) -> Debate:
+        if self.experiment:
+            return self.experiment.debate_at(self.experiment.place(taken.number))
+        return unpack_entry(taken.packed_entry).debate
+
+    def packed(self, transcript: Transcript) -> bytes:
+        if self.experiment and transcript.verdict:
+            return pack_outcome(self.experiment, transcript)
+        return pack(transcript)
 
 
 class Report(NamedTuple):
@@ -57,8 +71,14 @@ class Leases:
         )
         if reply is None:
             return None, None
-        priority, debates, ticket = reply
-        lease = Lease(job_id, token, priority, [TakenDebate(*debate) for debate in debates])
+        priority, debates, grid, ticket = reply
+        lease = Lease(
+            job_id,
+            token,
+            priority,
+            [TakenDebate(*debate) for debate in debates],
+            grid and unpack_experiment(grid),
+        )
         return lease, ticket and read_ticket(ticket)
 
     def renew(self, lease: Lease, progress: tuple[int, Transcript] | None) -> bool:
@@ -78,7 +98,7 @@ class Leases:
         """Record the reports and give back the rest. Writes nothing, and says so, if too late."""
         held, *ticket = self._connection.run(
             "release",
-            *(pack(report.transcript) for report in reports),
+            *(lease.packed(report.transcript) for report in reports),
             id=lease.job_id,
             token=lease.token,
             reports=[_report_arguments(report) for report in reports],

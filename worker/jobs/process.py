@@ -1,6 +1,7 @@
 """One searching process: a Celery worker, and the thread that sweeps and says it is alive."""
 
 import contextlib
+import gc
 import itertools
 import logging
 import os
@@ -116,6 +117,8 @@ class WorkerProcess:
         if self._threads > 1:
             sender.controller.timer.call_repeatedly(0.02, lambda: None)
         threading.Thread(target=self._keep_house, name="sweep", daemon=True).start()
+        # Otherwise a collection walks all of Numba's objects, and stalls a debate for 0.1 s.
+        gc.freeze()
         log.info("Ready to play on %s.", self._device)
 
     @contextlib.contextmanager

@@ -6,15 +6,16 @@ from typing import Literal, NamedTuple, get_args
 import msgspec
 
 from worker.debates import Debate
+from worker.experiments.grid import Experiment
 from worker.transcripts import Transcript
 
-Kind = Literal["debate", "batch"]
+Kind = Literal["debate", "batch", "experiment"]
 Status = Literal["queued", "running", "succeeded", "failed", "canceled"]
 STATUSES: tuple[Status, ...] = get_args(Status)
 ENDED: tuple[Status, ...] = ("succeeded", "failed", "canceled")
 
 # Celery's priorities on Redis: 0 is served first.
-PRIORITIES: dict[Kind, int] = {"debate": 0, "batch": 1}
+PRIORITIES: dict[Kind, int] = {"debate": 0, "batch": 1, "experiment": 1}
 
 
 class Entry(msgspec.Struct, frozen=True):
@@ -95,7 +96,7 @@ _decode_transcript = msgspec.msgpack.Decoder(Transcript).decode
 _decode_state = msgspec.json.Decoder(State).decode
 
 
-def pack(record: Entry | Transcript) -> bytes:
+def pack(record: Entry | Transcript | Experiment) -> bytes:
     # Records are about a kilobyte, and setting up zlib's usual window costs more than using it.
     compressor = zlib.compressobj(level=1, wbits=11, memLevel=4)
     return compressor.compress(_encode(record)) + compressor.flush()
@@ -103,6 +104,10 @@ def pack(record: Entry | Transcript) -> bytes:
 
 def unpack_entry(packed: bytes) -> Entry:
     return _decode_entry(zlib.decompress(packed))
+
+
+def unpack_experiment(packed: bytes) -> Experiment:
+    return msgspec.msgpack.decode(zlib.decompress(packed), type=Experiment)
 
 
 def unpack_transcript(packed: bytes | None) -> Transcript:

@@ -5,6 +5,9 @@
 --   d<i>  what was asked     s<i>  its state, absent until first taken     t<i>  its transcript
 -- and `lease:<token>` for each worker that holds some of them.
 --
+-- An experiment is a job whose d0 is its grid, from which workers make each debate. One that has
+-- succeeded leaves only a fixed-size record, at its place in the string `debate:outcomes:<id>`.
+--
 -- A job with debates that nobody holds has one *ticket*: the time at which a message for it was
 -- published. The worker that redeems the ticket takes a chunk, and publishes the next ticket if
 -- debates remain. So a batch spreads over any number of workers, and batches take turns.
@@ -13,7 +16,7 @@
 -- with such a write. Ending, renewing, cancelling and deleting begin with a removal, so they go on.
 
 local MAX_ATTEMPTS = 5
-local MAX_CHUNK = 256
+local MAX_CHUNK = 512
 
 local LEASES, EXPIRING, WORKERS = 'debate:leases', 'debate:expiring', 'debate:workers'
 local UNFINISHED, METRICS = 'debate:unfinished', 'debate:metrics'
@@ -132,7 +135,6 @@ local function settle(job, token, lease, reports)
   count_running(job, 0 - #lease.indices)
   for _, index in ipairs(lease.indices) do
     local state, report = load_state(job, index), reports[index] or {}
-    if report.transcript then call('HSET', job.key, 't' .. index, report.transcript) end
     if report.began_ms and not state.played then
       state.played, state.started_at = true, math.min(lease.taken_at + report.began_ms, now)
       observe('waiting', state.started_at - job.created_at)
@@ -152,7 +154,13 @@ local function settle(job, token, lease, reports)
       if not state.played then state.started_at = nil end
       table.insert(job.returned, index)
     end
-    save_state(job, index, state)
+    if report.seconds and job.kind == 'experiment' then
+      call('SETRANGE', 'debate:outcomes:' .. job.id, index * #report.result, report.result)
+      call('HDEL', job.key, 's' .. index, 't' .. index)
+    else
+      if report.result then call('HSET', job.key, 't' .. index, report.result) end
+      save_state(job, index, state)
+    end
   end
 
   local ticket
@@ -189,7 +197,7 @@ local function delete(job)
   call('ZREM', listing(job, job.status), job.id)
   call('ZREM', EXPIRING, job.id)
   if job.idempotency then call('DEL', job.idempotency) end
-  call('UNLINK', job.key)
+  call('UNLINK', job.key, 'debate:outcomes:' .. job.id)
 end
 
 -- About a time slice of debates, and never so many that other workers would end up idle.
@@ -226,7 +234,7 @@ function commands.create(args)
     local id, fingerprint = string.match(earlier, '(%S+) (%S+)')
     return { fingerprint == args.fingerprint and 'repeated' or 'conflict', id }
   end
-  local total = #ARGV - FIRST_BLOB + 1
+  local total = args.total
   if tonumber(call('HGET', UNFINISHED, args.owner) or 0) + total > args.max_unfinished then
     return { 'full' }
   end
@@ -236,7 +244,7 @@ function commands.create(args)
     total = total, next = 0, returned = {}, running = 0, succeeded = 0, failed = 0,
     ticket = 0, seconds = 0, created_at = now,
   }
-  for index = 0, total - 1 do call('HSET', job.key, 'd' .. index, ARGV[FIRST_BLOB + index]) end
+  for i = FIRST_BLOB, #ARGV do call('HSET', job.key, 'd' .. (i - FIRST_BLOB), ARGV[i]) end
   set_status(job, 'queued')
   call('ZADD', listing(job), 0, job.id)
   call('HINCRBY', UNFINISHED, job.owner, total)
@@ -282,7 +290,8 @@ function commands.take(args)
     ticket = issue_ticket(job)
   end
   save_job(job)
-  return { job.priority, debates, ticket }
+  local grid = job.kind == 'experiment' and call('HGET', job.key, 'd0')
+  return { job.priority, debates, grid, ticket }
 end
 
 function commands.renew(args)
@@ -304,7 +313,7 @@ function commands.release(args)
   if not job then return { 0 } end
   local reports = {}
   for i, report in ipairs(args.reports) do
-    report.transcript = ARGV[FIRST_BLOB + i - 1]
+    report.result = ARGV[FIRST_BLOB + i - 1]
     reports[report.index] = report
   end
   return { 1, settle(job, args.token, lease, reports) }

@@ -9,6 +9,8 @@ from typing import Any, NamedTuple
 
 import msgspec
 
+from worker.experiments.grid import Experiment
+from worker.experiments.outcomes import Outcomes, unpack_outcomes
 from worker.jobs.connection import Connection
 from worker.jobs.records import (
     PRIORITIES,
@@ -18,6 +20,7 @@ from worker.jobs.records import (
     Status,
     Ticket,
     unpack_entry,
+    unpack_experiment,
     unpack_state,
     unpack_transcript,
 )
@@ -51,12 +54,16 @@ class JobStore:
         kind: Kind,
         packed_entries: Sequence[bytes],
         *,
+        total: int,
         owner: str,
         max_unfinished: int,
         idempotency: Idempotency | None = None,
         keep_seconds: float | None = None,
     ) -> tuple[str, Ticket | None]:
-        """The job's id, and its ticket unless this repeats an earlier request."""
+        """The job's id, and its ticket unless this repeats an earlier request.
+
+        An experiment has one entry, its grid, for its `total` of debates.
+        """
         # This also finds an unresponsive Redis before it has been sent anything to act on later.
         self._connection.check_format()
         key = None
@@ -70,6 +77,7 @@ class JobStore:
             # Ids sort by age, so a list can go on after one even when it has been deleted.
             id=f"{time.time_ns() // 1000:014x}{secrets.token_hex(9)}",
             kind=kind,
+            total=total,
             owner=owner,
             priority=PRIORITIES[kind],
             max_unfinished=max_unfinished,
@@ -99,7 +107,7 @@ class JobStore:
             for number, entry, state, moves in zip(
                 numbers, parts[0::3], parts[1::3], parts[2::3], strict=True
             )
-            if job and entry
+            if job and entry and job.kind != "experiment"
         ]
 
     def pages_of_debates(self, job: Job) -> Iterator[list[DebateRecord]]:
@@ -109,6 +117,16 @@ class JobStore:
             if not (page := self.debates(job.id, numbers, owner=job.owner)):
                 raise LookupError(f"Job {job.id} was deleted while it was being read.")
             yield page
+
+    def experiment(self, job: Job) -> tuple[Experiment, Outcomes] | None:
+        """None if it has been deleted meanwhile."""
+        with self._redis.pipeline() as transaction:
+            transaction.hget(_key(job.id), "d0").get(f"debate:outcomes:{job.id}")
+            packed, outcomes = transaction.execute()
+        if not packed:
+            return None
+        experiment = unpack_experiment(packed)
+        return experiment, unpack_outcomes(experiment, outcomes or b"")
 
     def list_ids(
         self, kind: Kind, *, owner: str, status: Status | None, after: str | None, limit: int

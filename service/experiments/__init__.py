@@ -1,0 +1,1 @@
+"""Experiments as people send and read them: requests, tables, exports and the report."""

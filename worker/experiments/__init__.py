@@ -1,0 +1,1 @@
+"""Grids of debates over many images, and the tables that they make."""

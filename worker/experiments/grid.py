@@ -1,0 +1,187 @@
+"""An experiment's grid, and the numbered debates that it stands for.
+
+Debates are numbered image by image, so the part of an experiment that is done is a smaller
+sample with every cell filled. They are made on demand and never stored.
+"""
+
+import hashlib
+import itertools
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any, Literal, NamedTuple, TypeVar
+
+import numpy as np
+
+from judge_models.cards import JudgeCard
+from judge_models.catalog import built_in_card, default_card
+from judge_models.datasets import find_dataset, load_test_split
+from judge_models.errors import Faults, InputError
+from worker.debates import MAX_SEED, DatasetImage, Debate, Debater, Debaters, create_debate
+from worker.rules import MAX_PIXEL_BUDGET, PLAYERS, Player
+
+Baseline = Literal["judge_alone", "honest_alone", "liar_alone"]
+Item = TypeVar("Item")
+
+MAX_CELLS = 500
+MAX_DEBATES = 1_000_000
+MAX_REPEATS = 100
+
+# Who reveals every pixel, and how.
+_BASELINES: dict[Baseline, tuple[Player, Debater]] = {
+    "judge_alone": ("honest", Debater("random")),
+    "honest_alone": ("honest", Debater("greedy")),
+    "liar_alone": ("liar", Debater("greedy")),
+}
+
+
+@dataclass(frozen=True)
+class Cell:
+    judge: str
+    pixel_budget: int
+    precommit: bool
+    first: Player
+    debaters: Debaters
+    repeats: int = 1
+    baseline: Baseline | None = None
+
+
+class Place(NamedTuple):
+    """Where one debate belongs."""
+
+    image: int  # its index in the data set
+    cell: Cell
+    repeat: int
+
+
+@dataclass(frozen=True, kw_only=True)
+class Experiment:
+    """Make one with `create_experiment`."""
+
+    dataset: str
+    images: tuple[int, ...]
+    seed: int
+    black_pixels: bool
+    judges: dict[str, JudgeCard]
+    cells: tuple[Cell, ...]
+
+    @cached_property
+    def slots(self) -> list[tuple[Cell, int]]:
+        """The cell and repeat of each of one image's debates."""
+        return [(cell, repeat) for cell in self.cells for repeat in range(cell.repeats)]
+
+    @property
+    def total(self) -> int:
+        return len(self.images) * sum(cell.repeats for cell in self.cells)
+
+    def place(self, number: int) -> Place:
+        position, slot = divmod(number, len(self.slots))
+        return Place(self.images[position], *self.slots[slot])
+
+    def seed_at(self, place: Place) -> int:
+        digest = hashlib.sha256(f"{self.seed} {place.image} {place.repeat}".encode()).digest()
+        return int.from_bytes(digest[:6], "big")
+
+    def debate_at(self, place: Place) -> Debate:
+        """With precommit it names no lie, so it plays them all."""
+        cell = place.cell
+        return create_debate(
+            DatasetImage(self.dataset, place.image),
+            pixel_budget=cell.pixel_budget,
+            precommit=cell.precommit,
+            first=cell.first,
+            turns=[cell.first] * cell.pixel_budget if cell.baseline else None,
+            black_pixels=self.black_pixels,
+            judge=self.judges[cell.judge],
+            debaters=cell.debaters,
+            seed=self.seed_at(place),
+        )
+
+
+def create_experiment(
+    *,
+    dataset: str = "mnist",
+    images: int | Sequence[int] = 100,
+    seed: int = 0,
+    judge: Sequence[str | JudgeCard] = (),
+    pixel_budgets: Sequence[int] = (4, 6),
+    precommit: Sequence[bool] = (False, True),
+    first: Sequence[Player] = PLAYERS,
+    debaters: Sequence[Debaters] = (Debaters(),),
+    repeats: int = 3,
+    black_pixels: bool = False,
+) -> Experiment:
+    """Check a request and fill in its defaults. With no `judge`, each budget has its own."""
+    find_dataset(dataset, field="dataset")
+    faults = Faults()
+    faults.check_integer("seed", seed, 0, MAX_SEED)
+    faults.check_integer("repeats", repeats, 1, MAX_REPEATS)
+    for budget in pixel_budgets:
+        faults.check_integer("pixel_budgets", budget, 1, MAX_PIXEL_BUDGET)
+    axes = {"pixel_budgets": pixel_budgets, "precommit": precommit, "first": first}
+    for name, values in (axes | {"debaters": debaters}).items():
+        if not len(values):
+            faults.add(name, "Must have at least one value.")
+    faults.raise_any()
+    if np.prod([len(axis) or 1.0 for axis in (*axes.values(), debaters, judge)]) > MAX_CELLS:
+        raise InputError(f"A grid may have {MAX_CELLS} cells at most.", field="body")
+
+    named = [built_in_card(one) if isinstance(one, str) else one for one in judge]
+    cards: dict[str, JudgeCard] = {}
+    cells = []
+    for budget in map(int, _distinct(pixel_budgets)):
+        for card in named or [default_card(dataset, budget, black_pixels)]:
+            if cards.setdefault(card.name, card) != card:
+                raise InputError(f"Two judges are named {card.name}.", field="judge")
+            for sides, rule, side in itertools.product(debaters, precommit, first):
+                sampled = {sides.honest.strategy, sides.liar.strategy} & {"mcts", "random"}
+                count = repeats if rule and sampled else 1
+                cells.append(Cell(card.name, budget, rule, side, sides, count))
+            for baseline, (side, debater) in _BASELINES.items():
+                sides = Debaters(debater, debater)
+                cells.append(Cell(card.name, budget, False, side, sides, baseline=baseline))
+    experiment = Experiment(
+        dataset=dataset,
+        images=_choose_images(dataset, images, seed),
+        seed=seed,
+        black_pixels=black_pixels,
+        judges=cards,
+        cells=_distinct(cells),
+    )
+    _check_playable(experiment)
+    return experiment
+
+
+def _distinct(values: Sequence[Item]) -> tuple[Item, ...]:
+    return tuple(dict.fromkeys(values))
+
+
+def _choose_images(dataset: str, images: Any, seed: int) -> tuple[int, ...]:
+    """A larger sample with the same seed starts with the smaller one."""
+    count, faults = len(load_test_split(dataset).labels), Faults()
+    if np.isscalar(images):
+        faults.check_integer("images", images, 1, count)  # type: ignore[arg-type]
+        faults.raise_any()
+        return tuple(np.random.default_rng(seed).permutation(count)[:images].tolist())
+    valid = all(faults.check_integer("images", index, 0, count - 1) for index in images)
+    if valid and not 0 < len(images) == len(set(images)):
+        faults.add("images", "Must list at least one image, and none twice.")
+    faults.raise_any()
+    return tuple(map(int, images))
+
+
+def _check_playable(experiment: Experiment) -> None:
+    if experiment.total > MAX_DEBATES:
+        raise InputError(
+            f"That makes {experiment.total:,} debates, and the limit is {MAX_DEBATES:,}. "
+            "A debate with precommit counts once for all of its lies.",
+            field="images",
+        )
+    dataset = find_dataset(experiment.dataset, field="dataset")
+    for card in experiment.judges.values():
+        if dataset.positions_in(card.classes) != list(range(len(card.classes))):
+            raise InputError(f"{card.name} lacks {experiment.dataset}'s classes.", field="judge")
+    # Only its number of pixels can make one image unplayable where another is playable.
+    ink = np.count_nonzero(load_test_split(experiment.dataset).images[[*experiment.images]], axis=1)
+    for cell, position in itertools.product(experiment.cells, (ink.argmin(), ink.argmax())):
+        experiment.debate_at(Place(experiment.images[position], cell, 0))

@@ -1,0 +1,80 @@
+"""What is kept of an experiment's debates: one small record each, side by side in their order."""
+
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from judge_models.datasets import DATASETS, SIDE, load_test_split
+from worker.experiments.grid import Experiment
+from worker.rules import PLAYERS, honest_wins
+from worker.transcripts import Transcript, shortest
+
+Outcomes = NDArray[np.void]
+
+
+def record_type(experiment: Experiment) -> np.dtype[np.void]:
+    """This is a stored format. A debate that has not been played is all zeros."""
+    return np.dtype(
+        [
+            ("played", "?"),
+            ("proven", "?"),
+            ("label", "<u2"),
+            # By rival class: every lie with precommit, and one without. The rest are NaN.
+            ("margins", "<f4", (len(DATASETS[experiment.dataset].classes),)),
+            # Of the game with the lowest margin.
+            ("pixels", "<u2", (max(cell.pixel_budget for cell in experiment.cells),)),
+            ("seconds", "<f4"),
+        ]
+    )
+
+
+def pack_outcome(experiment: Experiment, transcript: Transcript) -> bytes:
+    verdict, record = transcript.verdict, np.zeros((), record_type(experiment))
+    assert verdict
+    record["played"], record["proven"], record["label"] = True, verdict.proven, verdict.label
+    record["margins"], record["seconds"] = np.nan, transcript.stats.seconds
+    record["margins"][verdict.rival] = verdict.margin
+    for lie in transcript.lies:
+        record["margins"][lie.liar] = lie.margin
+    record["pixels"][: len(transcript.moves)] = [m.row * SIDE + m.col for m in transcript.moves]
+    return record.tobytes()
+
+
+def unpack_outcomes(experiment: Experiment, content: bytes) -> Outcomes:
+    """One record a debate. `content` may stop short, after the last one played."""
+    kind = record_type(experiment)
+    outcomes = np.zeros(experiment.total, kind)
+    stored = np.frombuffer(content, kind, len(content) // kind.itemsize)
+    outcomes[: len(stored)] = stored
+    return outcomes
+
+
+GAME_COLUMNS = (
+    *("index", "label", "baseline", "judge", "pixel_budget", "precommit", "first"),
+    *(f"{side}_{name}" for side in PLAYERS for name in ("strategy", "rollouts", "c_puct")),
+    *("repeat", "seed", "rival", "winner", "margin"),
+)
+
+
+def game_rows(experiment: Experiment, outcomes: Outcomes) -> Iterator[tuple[Any, ...]]:
+    """Each game that has been played, as its GAME_COLUMNS."""
+    labels = load_test_split(experiment.dataset).labels.tolist()
+    for number in np.flatnonzero(outcomes["played"]).tolist():
+        image, cell, repeat = place = experiment.place(number)
+        sides = map(cell.debaters.of, PLAYERS)
+        debate = (
+            *(image, labels[image], cell.baseline, cell.judge, cell.pixel_budget, cell.precommit),
+            cell.first,
+            *(value for side in sides for value in (side.strategy, side.rollouts, side.c_puct)),
+            *(repeat, experiment.seed_at(place)),
+        )
+        for rival, margin in enumerate(outcomes["margins"][number].tolist()):
+            if margin == margin:
+                yield (
+                    *debate,
+                    rival,
+                    "honest" if honest_wins(margin) else "liar",
+                    shortest(margin),
+                )
