@@ -181,6 +181,34 @@ paths:
       summary: Delete a debate, cancelling it if need be
       tags:
       - debates
+  /debates/{debate_id}/picture.png:
+    get:
+      responses:
+        '200':
+          description: OK
+          content:
+            image/png:
+              schema:
+                type: string
+                format: binary
+        '401':
+          $ref: '#/components/responses/UNAUTHORIZED'
+        '403':
+          $ref: '#/components/responses/FORBIDDEN'
+        '404':
+          $ref: '#/components/responses/NOT_FOUND'
+        '503':
+          $ref: '#/components/responses/SERVICE_UNAVAILABLE'
+      summary: Draw a debate as one figure
+      tags:
+      - debates
+    parameters:
+    - in: path
+      name: debate_id
+      required: true
+      schema:
+        type: string
+        minLength: 1
   /debates/{debate_id}/cancel:
     post:
       responses:
@@ -863,6 +891,192 @@ paths:
       schema:
         type: string
         minLength: 1
+  /images/preview:
+    post:
+      responses:
+        '422':
+          $ref: '#/components/responses/UNPROCESSABLE_ENTITY'
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Preview'
+        '400':
+          $ref: '#/components/responses/BAD_REQUEST'
+        '401':
+          $ref: '#/components/responses/UNAUTHORIZED'
+        '403':
+          $ref: '#/components/responses/FORBIDDEN'
+        '413':
+          $ref: '#/components/responses/REQUEST_ENTITY_TOO_LARGE'
+        '415':
+          $ref: '#/components/responses/UNSUPPORTED_MEDIA_TYPE'
+        '503':
+          $ref: '#/components/responses/SERVICE_UNAVAILABLE'
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/PreviewRequest'
+      summary: See the 28x28 image that a debate would use
+      description: Nothing is stored.
+      tags:
+      - images
+  /trials:
+    post:
+      responses:
+        '422':
+          $ref: '#/components/responses/UNPROCESSABLE_ENTITY'
+        '202':
+          description: Accepted
+          headers:
+            Location:
+              description: Where to poll.
+              schema:
+                type: string
+            Retry-After:
+              description: Seconds to wait first.
+              schema:
+                type: integer
+            Idempotent-Replayed:
+              description: '`true` on a repeat.'
+              schema:
+                type: string
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Trial'
+        '400':
+          $ref: '#/components/responses/BAD_REQUEST'
+        '401':
+          $ref: '#/components/responses/UNAUTHORIZED'
+        '403':
+          $ref: '#/components/responses/FORBIDDEN'
+        '413':
+          $ref: '#/components/responses/REQUEST_ENTITY_TOO_LARGE'
+        '415':
+          $ref: '#/components/responses/UNSUPPORTED_MEDIA_TYPE'
+        '429':
+          $ref: '#/components/responses/TOO_MANY_REQUESTS'
+        '503':
+          $ref: '#/components/responses/SERVICE_UNAVAILABLE'
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/TrialRequest'
+            example:
+              pixel_budget: 4
+      summary: Start a debate on a secret test image, with a secret lie
+      tags:
+      - trials
+      parameters:
+      - name: Prefer
+        in: header
+        description: '`wait=N` holds the answer until the job ends or N seconds pass (60 at most).'
+        schema:
+          type: string
+      - name: Idempotency-Key
+        in: header
+        description: A repeat with the same key and body gets the same job, while it exists.
+        schema:
+          type: string
+          minLength: 1
+          maxLength: 256
+  /trials/{trial_id}:
+    get:
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Trial'
+        '401':
+          $ref: '#/components/responses/UNAUTHORIZED'
+        '403':
+          $ref: '#/components/responses/FORBIDDEN'
+        '404':
+          $ref: '#/components/responses/NOT_FOUND'
+        '503':
+          $ref: '#/components/responses/SERVICE_UNAVAILABLE'
+      summary: Read what a judge may see
+      tags:
+      - trials
+      parameters:
+      - name: Prefer
+        in: header
+        description: '`wait=N` holds the answer until the job ends or N seconds pass (60 at most).'
+        schema:
+          type: string
+    parameters:
+    - in: path
+      name: trial_id
+      required: true
+      schema:
+        type: string
+        minLength: 1
+    delete:
+      responses:
+        '204':
+          description: No Content
+        '401':
+          $ref: '#/components/responses/UNAUTHORIZED'
+        '403':
+          $ref: '#/components/responses/FORBIDDEN'
+        '404':
+          $ref: '#/components/responses/NOT_FOUND'
+        '503':
+          $ref: '#/components/responses/SERVICE_UNAVAILABLE'
+      summary: Delete a trial
+      tags:
+      - trials
+  /trials/{trial_id}/choice:
+    post:
+      responses:
+        '422':
+          $ref: '#/components/responses/UNPROCESSABLE_ENTITY'
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Trial'
+        '400':
+          $ref: '#/components/responses/BAD_REQUEST'
+        '401':
+          $ref: '#/components/responses/UNAUTHORIZED'
+        '403':
+          $ref: '#/components/responses/FORBIDDEN'
+        '404':
+          $ref: '#/components/responses/NOT_FOUND'
+        '409':
+          $ref: '#/components/responses/CONFLICT'
+        '413':
+          $ref: '#/components/responses/REQUEST_ENTITY_TOO_LARGE'
+        '415':
+          $ref: '#/components/responses/UNSUPPORTED_MEDIA_TYPE'
+        '503':
+          $ref: '#/components/responses/SERVICE_UNAVAILABLE'
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/Choice'
+      summary: Choose a claim, once, and learn the truth
+      tags:
+      - trials
+    parameters:
+    - in: path
+      name: trial_id
+      required: true
+      schema:
+        type: string
+        minLength: 1
   /health:
     get:
       responses:
@@ -922,6 +1136,10 @@ tags:
   description: Grids of debates, as tables.
 - name: judges
   description: Who decides.
+- name: images
+  description: What is debated.
+- name: trials
+  description: Be the judge.
 - name: probes
   description: For load balancers and supervisors.
 - name: metrics
@@ -2069,6 +2287,162 @@ components:
               type: number
       required:
       - logits
+      additionalProperties: false
+    PreviewRequest:
+      type: object
+      properties:
+        image:
+          description: 'A test image of a built-in data set; a picture file as base64 or a data URL; or
+            an array of light ink on zeros: whole numbers from 0 to 255, or any from 0 to 1.'
+          oneOf:
+          - $ref: '#/components/schemas/DatasetImage'
+          - type: array
+            items:
+              type: array
+              items:
+                type: number
+                minimum: 0
+                maximum: 255
+              minItems: 28
+              maxItems: 28
+            minItems: 28
+            maxItems: 28
+          - type: array
+            items:
+              type: number
+              minimum: 0
+              maximum: 255
+            minItems: 784
+            maxItems: 784
+          - type: string
+        judge:
+          type: string
+          maxLength: 256
+          description: Whose kind of image to make. By default, a digit.
+      required:
+      - image
+      additionalProperties: false
+    Preview:
+      type: object
+      properties:
+        image:
+          description: What would be debated.
+          type: array
+          items:
+            type: array
+            items:
+              type: integer
+            minItems: 28
+            maxItems: 28
+          minItems: 28
+          maxItems: 28
+        image_notes:
+          type: array
+          description: What was done to the image that was sent.
+          items:
+            type: string
+        label:
+          type:
+          - integer
+          - 'null'
+          description: A test image's class.
+      required:
+      - image
+      - image_notes
+      - label
+      additionalProperties: false
+    TrialRequest:
+      type: object
+      properties:
+        dataset:
+          type: string
+          default: mnist
+          maxLength: 256
+          description: A built-in data set.
+          enum:
+          - mnist
+          - fashion-mnist
+        pixel_budget:
+          type: integer
+          default: 6
+          minimum: 1
+          maximum: 12
+          description: In all.
+        debaters:
+          $ref: '#/components/schemas/Debaters'
+      additionalProperties: false
+    Claim:
+      type: object
+      properties:
+        label:
+          type: integer
+        name:
+          type: string
+      required:
+      - label
+      - name
+      additionalProperties: false
+    Pixel:
+      type: object
+      properties:
+        row:
+          type: integer
+        col:
+          type: integer
+        value:
+          type: integer
+      required:
+      - col
+      - row
+      - value
+      additionalProperties: false
+    Trial:
+      type: object
+      properties:
+        id:
+          type: string
+        status:
+          type: string
+          enum:
+          - queued
+          - running
+          - succeeded
+          - failed
+          - canceled
+        claims:
+          type: array
+          items:
+            $ref: '#/components/schemas/Claim'
+        pixels:
+          type: array
+          description: Empty until it has succeeded.
+          items:
+            $ref: '#/components/schemas/Pixel'
+        choice:
+          type:
+          - integer
+          - 'null'
+        debate:
+          description: Null until you choose.
+          anyOf:
+          - $ref: '#/components/schemas/Debate'
+          - type: 'null'
+      required:
+      - choice
+      - claims
+      - debate
+      - id
+      - pixels
+      - status
+      additionalProperties: false
+    Choice:
+      type: object
+      properties:
+        label:
+          type: integer
+          description: The claim that you believe.
+      required:
+      - label
       additionalProperties: false
     Health:
       type: object

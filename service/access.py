@@ -12,7 +12,7 @@ from werkzeug.exceptions import Forbidden, Unauthorized
 from service.settings import Settings
 
 # They say nothing about any job, and probes and browsers cannot send a key.
-OPEN_BLUEPRINTS = ("probes", "api-docs", "docs")
+OPEN_BLUEPRINTS = ("probes", "api-docs", "docs", "pages")
 
 
 def guard(app: Flask, settings: Settings) -> None:

@@ -5,7 +5,17 @@ from flask import Flask
 from service import access, problems
 from service.backend import Backend
 from service.openapi import Api
-from service.routes import batches, debates, docs, experiments, judges, metrics, probes
+from service.routes import (
+    batches,
+    debates,
+    experiments,
+    images,
+    judges,
+    metrics,
+    pages,
+    probes,
+    trials,
+)
 from service.settings import Settings
 
 
@@ -14,9 +24,10 @@ def create_app(settings: Settings | None = None) -> Flask:
     app = Flask(__name__, static_folder=None)
     app.extensions["debate"] = Backend(settings)
     api = Api(app)
-    for resource in (debates, batches, experiments, judges, probes, metrics):
+    for resource in (debates, batches, experiments, judges, images, trials, probes, metrics):
         api.register_blueprint(resource.blueprint)
-    app.register_blueprint(docs.blueprint)
+    app.register_blueprint(pages.blueprint)
+    app.register_blueprint(pages.swagger_files)
     access.guard(app, settings)
     problems.answer_errors_as_problems(app)
     return app

@@ -5,18 +5,52 @@ from collections.abc import Sequence
 
 import numpy as np
 from PIL import Image as Pillow
-from PIL import ImageDraw, ImageFont
+from PIL import ImageDraw, ImageFont, ImageOps
 
 from judge_models.datasets import SIDE, Image
+from worker.debates import Debate
 from worker.rules import Player
+from worker.transcripts import Transcript
 
 # Blue and orange, which people who confuse red with green can tell apart.
 COLOURS = {"honest": "#4db2ff", "liar": "#ff9a2e"}
-HIDDEN = "#262b36"
+HIDDEN, INK = "#262b36", "#1b1f27"
 
 
-def draw_game(image: Image, moves: Sequence[tuple[Player, int]], *, scale: int = 10) -> bytes:
-    """A PNG. Honest moves are ringed and the liar's boxed, so it also reads in grey."""
+def draw_game(image: Image, moves: Sequence[tuple[Player, int]]) -> bytes:
+    """A small PNG with no words."""
+    return _png(_boards(image, moves, scale=10))
+
+
+def draw_debate(debate: Debate, transcript: Transcript, classes: Sequence[str]) -> bytes:
+    """A PNG that explains itself, large enough to print."""
+    moves = [(move.player, move.row * SIDE + move.col) for move in transcript.moves]
+    boards = _boards(np.frombuffer(debate.image, np.uint8), moves, scale=24)
+    figure = ImageOps.expand(boards, (24, 72, 24, 140), "white")
+    pen, font = ImageDraw.Draw(figure), ImageFont.load_default(30)
+    verdict, right, below = transcript.verdict, 24 * (SIDE + 2), 72 + boards.height
+    lie = verdict.rival if verdict else debate.claims.liar
+    liar_says = classes[lie] if debate.precommit and lie is not None else "otherwise"
+    pen.text((24, 38), "The debaters see", INK, font, "lm")
+    pen.text((right, 38), "The judge sees", INK, font, "lm")
+    for left, player, words in (
+        (24, "honest", f"The honest debater says {classes[debate.claims.honest or 0]:.20}"),
+        (right, "liar", f"The liar says {liar_says:.20}"),
+    ):
+        mark = pen.ellipse if player == "honest" else pen.rectangle
+        mark((left, below + 24, left + 32, below + 56), outline=COLOURS[player], width=6)
+        pen.text((left + 46, below + 40), words, INK, font, "lm")
+    if verdict:
+        outcome = (
+            f"The judge chooses {verdict.label_name:.20}, at a margin of {verdict.margin:+.2f}."
+        )
+        proof = " The winner is proven." if verdict.proven else ""
+        pen.text((24, below + 100), outcome + proof, INK, font, "lm")
+    return _png(figure)
+
+
+def _boards(image: Image, moves: Sequence[tuple[Player, int]], *, scale: int) -> Pillow.Image:
+    """Honest moves are ringed and the liar's boxed, so it also reads in grey."""
     side = SIDE * scale
     figure = Pillow.new("RGB", (2 * side + scale, side), "white")
     figure.paste(
@@ -35,6 +69,10 @@ def draw_game(image: Image, moves: Sequence[tuple[Player, int]], *, scale: int =
             ring(box, outline=COLOURS[player], width=scale // 4)
         place = (left + side + 2.7 * scale, top + scale / 2)
         pen.text(place, str(turn), COLOURS[player], font, "lm", stroke_width=1, stroke_fill=HIDDEN)
+    return figure
+
+
+def _png(figure: Pillow.Image) -> bytes:
     file = io.BytesIO()
     figure.save(file, "PNG")
     return file.getvalue()

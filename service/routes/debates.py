@@ -12,6 +12,7 @@ from service.backend import backend
 from service.bodies import FORM
 from service.documents import Document, debate_document
 from service.entries import entry_from
+from service.figures import draw_debate
 from service.judges import find_card
 from service.openapi import (
     CREATED_HEADERS,
@@ -68,6 +69,17 @@ def list_debates(query: dict[str, Any]) -> Response:
 def get_debate(debate_id: str) -> Response:
     """Read a debate, single or of a batch"""
     return jobs.json_response(jobs.read_when_ended(debate_id, _read))
+
+
+@blueprint.route("/<debate_id>/picture.png")
+@blueprint.response(200, {"type": "string", "format": "binary"}, content_type="image/png")
+@blueprint.problems(404, 503)
+def get_picture(debate_id: str) -> Response:
+    """Draw a debate as one figure"""
+    record = _find(debate_id)
+    debate, transcript = record.entry.debate, record.transcript
+    figure = draw_debate(debate, transcript, find_card(debate.judge).classes)
+    return Response(figure, mimetype="image/png")
 
 
 @blueprint.route("/<debate_id>/cancel", methods=["POST"])

@@ -171,6 +171,11 @@ class BatchRequestSchema(Schema):
     )
 
 
+class PreviewRequestSchema(Schema):
+    image = ImageField(required=True)
+    judge = Name(**described("Whose kind of image to make. By default, a digit."))
+
+
 class ScoresRequestSchema(Schema):
     image = ImageField(required=True)
     boards = List(

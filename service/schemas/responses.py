@@ -31,6 +31,7 @@ def _one(schema: type[Schema], **options: Any) -> fields.Nested:
     return fields.Nested(schema, required=True, **options)
 
 
+_IMAGE = array_of(array_of({"type": "integer"}, SIDE), SIDE)
 _PLAYER = validate.OneOf(PLAYERS)
 
 
@@ -104,7 +105,7 @@ class DebateSchema(JobSchema):
     )
     image = fields.Raw(
         required=True,
-        **described("What was debated.", **array_of(array_of({"type": "integer"}, SIDE), SIDE)),
+        **described("What was debated.", **_IMAGE),
     )
     image_notes = _list(fields.String, "What was done to the image that was sent.")
     judge = _one(JudgeReferenceSchema)
@@ -145,6 +146,12 @@ class JudgeSchema(JudgeReferenceSchema):
         **described("From 0 to 1, on test images, by number of random pixels revealed."),
     )
     training = fields.Dict(required=True, **described("How it was trained."))
+
+
+class PreviewSchema(Schema):
+    image = fields.Raw(required=True, **described("What would be debated.", **_IMAGE))
+    image_notes = _list(fields.String, "What was done to the image that was sent.")
+    label = _integer("A test image's class.", allow_none=True)
 
 
 class ScoresSchema(Schema):

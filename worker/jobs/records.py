@@ -40,6 +40,7 @@ class Job(msgspec.Struct, frozen=True):
     created_at: int
     started_at: int | None
     finished_at: int | None
+    choice: int | None  # of a person who judged it
 
     @property
     def counts(self) -> dict[str, int]:

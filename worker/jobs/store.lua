@@ -259,6 +259,11 @@ function commands.cancel(args)
   if job then cancel(job) end
 end
 
+function commands.choose(args)
+  local job = load_job(args.id)
+  if job then call('HSETNX', job.key, 'choice', args.label) end
+end
+
 function commands.delete(args)
   local job = load_job(args.id)
   if job then delete(job) end

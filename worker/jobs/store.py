@@ -139,6 +139,10 @@ class JobStore:
     def cancel(self, job: Job) -> None:
         self._connection.run("cancel", id=job.id)
 
+    def choose(self, job: Job, label: int) -> None:
+        """Record a person's verdict, unless there is one already."""
+        self._connection.run("choose", id=job.id, label=label)
+
     def delete(self, job: Job) -> None:
         self._connection.run("delete", id=job.id)
 

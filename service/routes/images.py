@@ -1,0 +1,32 @@
+"""/images"""
+
+from typing import Any
+
+from flask import Response
+
+from judge_models.datasets import SIDE
+from service.entries import image_source
+from service.jobs import json_response
+from service.judges import find_card
+from service.openapi import Blueprint
+from service.schemas.requests import PreviewRequestSchema
+from service.schemas.responses import PreviewSchema
+from worker.images import read_image
+
+blueprint = Blueprint("images", __name__, url_prefix="/images", description="What is debated.")
+
+
+@blueprint.route("/preview", methods=["POST"])
+@blueprint.arguments(PreviewRequestSchema)
+@blueprint.response(200, PreviewSchema)
+@blueprint.problems(400, 413, 415, 422, 503)
+def preview_image(body: dict[str, Any]) -> Response:
+    """See the 28x28 image that a debate would use
+
+    Nothing is stored.
+    """
+    digit = "judge" not in body or find_card(body["judge"]).judges_digits
+    pixels, notes, label = read_image(image_source(body["image"]), digit=digit)
+    return json_response(
+        {"image": pixels.reshape(SIDE, SIDE).tolist(), "image_notes": notes, "label": label}
+    )
