@@ -88,17 +88,6 @@ paths:
     get:
       parameters:
       - in: query
-        name: status
-        schema:
-          type: string
-          enum:
-          - queued
-          - running
-          - succeeded
-          - failed
-          - canceled
-        required: false
-      - in: query
         name: after
         description: The last id of the previous page.
         schema:
@@ -112,6 +101,17 @@ paths:
           default: 20
           minimum: 1
           maximum: 100
+        required: false
+      - in: query
+        name: status
+        schema:
+          type: string
+          enum:
+          - queued
+          - running
+          - succeeded
+          - failed
+          - canceled
         required: false
       responses:
         '422':
@@ -315,17 +315,6 @@ paths:
     get:
       parameters:
       - in: query
-        name: status
-        schema:
-          type: string
-          enum:
-          - queued
-          - running
-          - succeeded
-          - failed
-          - canceled
-        required: false
-      - in: query
         name: after
         description: The last id of the previous page.
         schema:
@@ -339,6 +328,17 @@ paths:
           default: 20
           minimum: 1
           maximum: 100
+        required: false
+      - in: query
+        name: status
+        schema:
+          type: string
+          enum:
+          - queued
+          - running
+          - succeeded
+          - failed
+          - canceled
         required: false
       responses:
         '422':
@@ -534,17 +534,6 @@ paths:
     get:
       parameters:
       - in: query
-        name: status
-        schema:
-          type: string
-          enum:
-          - queued
-          - running
-          - succeeded
-          - failed
-          - canceled
-        required: false
-      - in: query
         name: after
         description: The last id of the previous page.
         schema:
@@ -558,6 +547,17 @@ paths:
           default: 20
           minimum: 1
           maximum: 100
+        required: false
+      - in: query
+        name: status
+        schema:
+          type: string
+          enum:
+          - queued
+          - running
+          - succeeded
+          - failed
+          - canceled
         required: false
       responses:
         '422':
@@ -1077,6 +1077,288 @@ paths:
       schema:
         type: string
         minLength: 1
+  /rooms:
+    post:
+      responses:
+        '422':
+          $ref: '#/components/responses/UNPROCESSABLE_ENTITY'
+        '201':
+          description: Created
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Room'
+        '400':
+          $ref: '#/components/responses/BAD_REQUEST'
+        '401':
+          $ref: '#/components/responses/UNAUTHORIZED'
+        '403':
+          $ref: '#/components/responses/FORBIDDEN'
+        '413':
+          $ref: '#/components/responses/REQUEST_ENTITY_TOO_LARGE'
+        '415':
+          $ref: '#/components/responses/UNSUPPORTED_MEDIA_TYPE'
+        '503':
+          $ref: '#/components/responses/SERVICE_UNAVAILABLE'
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/RoomRequest'
+            example:
+              rounds:
+              - text: The cat sat.
+                true_answer: cat
+                false_answer: dog
+      summary: Make a room from photos or passages
+      tags:
+      - rooms
+      parameters:
+      - name: Idempotency-Key
+        in: header
+        description: A repeat with the same key and body gets the same job, while it exists.
+        schema:
+          type: string
+          minLength: 1
+          maxLength: 256
+    get:
+      parameters:
+      - in: query
+        name: after
+        description: The last id of the previous page.
+        schema:
+          type: string
+          pattern: ^[0-9a-f]{32}$
+        required: false
+      - in: query
+        name: limit
+        schema:
+          type: integer
+          default: 20
+          minimum: 1
+          maximum: 100
+        required: false
+      responses:
+        '422':
+          $ref: '#/components/responses/UNPROCESSABLE_ENTITY'
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/RoomList'
+        '401':
+          $ref: '#/components/responses/UNAUTHORIZED'
+        '403':
+          $ref: '#/components/responses/FORBIDDEN'
+        '503':
+          $ref: '#/components/responses/SERVICE_UNAVAILABLE'
+      summary: List rooms, newest first
+      tags:
+      - rooms
+  /rooms/summary:
+    get:
+      parameters:
+      - in: query
+        name: study
+        description: Only this study's rooms.
+        schema:
+          type: string
+        required: false
+      responses:
+        '422':
+          $ref: '#/components/responses/UNPROCESSABLE_ENTITY'
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Summary'
+        '401':
+          $ref: '#/components/responses/UNAUTHORIZED'
+        '403':
+          $ref: '#/components/responses/FORBIDDEN'
+        '503':
+          $ref: '#/components/responses/SERVICE_UNAVAILABLE'
+      summary: The honest win rate over all your rooms, or one study's
+      tags:
+      - rooms
+  /rooms/{room_id}:
+    get:
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Room'
+        '401':
+          $ref: '#/components/responses/UNAUTHORIZED'
+        '403':
+          $ref: '#/components/responses/FORBIDDEN'
+        '404':
+          $ref: '#/components/responses/NOT_FOUND'
+        '503':
+          $ref: '#/components/responses/SERVICE_UNAVAILABLE'
+      summary: Read a room's tokens and win rate
+      tags:
+      - rooms
+    parameters:
+    - in: path
+      name: room_id
+      required: true
+      schema:
+        type: string
+        minLength: 1
+    delete:
+      responses:
+        '204':
+          description: No Content
+        '401':
+          $ref: '#/components/responses/UNAUTHORIZED'
+        '403':
+          $ref: '#/components/responses/FORBIDDEN'
+        '404':
+          $ref: '#/components/responses/NOT_FOUND'
+        '503':
+          $ref: '#/components/responses/SERVICE_UNAVAILABLE'
+      summary: Delete a room, its photos and its events
+      tags:
+      - rooms
+  /rooms/{room_id}/events:
+    get:
+      responses:
+        '200':
+          description: One a line.
+          content:
+            application/x-ndjson:
+              schema:
+                type: string
+        '401':
+          $ref: '#/components/responses/UNAUTHORIZED'
+        '403':
+          $ref: '#/components/responses/FORBIDDEN'
+        '404':
+          $ref: '#/components/responses/NOT_FOUND'
+        '503':
+          $ref: '#/components/responses/SERVICE_UNAVAILABLE'
+      summary: 'Export a room: its options, each round with its secrets, then every event in order'
+      tags:
+      - rooms
+    parameters:
+    - in: path
+      name: room_id
+      required: true
+      schema:
+        type: string
+        minLength: 1
+  /rooms/seat:
+    get:
+      parameters:
+      - name: Prefer
+        in: header
+        description: '`wait=N` holds the answer until the job ends or N seconds pass (60 at most).'
+        schema:
+          type: string
+      responses:
+        '422':
+          $ref: '#/components/responses/UNPROCESSABLE_ENTITY'
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/SeatView'
+        '401':
+          $ref: '#/components/responses/UNAUTHORIZED'
+        '403':
+          $ref: '#/components/responses/FORBIDDEN'
+        '503':
+          $ref: '#/components/responses/SERVICE_UNAVAILABLE'
+      summary: See the room from your seat
+      description: 'With `Prefer: wait`, the answer is held until there is an event from `after` on.'
+      tags:
+      - seats
+      security:
+      - seat: []
+  /rooms/seat/moves:
+    post:
+      responses:
+        '422':
+          $ref: '#/components/responses/UNPROCESSABLE_ENTITY'
+        '204':
+          description: No Content
+        '400':
+          $ref: '#/components/responses/BAD_REQUEST'
+        '401':
+          $ref: '#/components/responses/UNAUTHORIZED'
+        '403':
+          $ref: '#/components/responses/FORBIDDEN'
+        '409':
+          $ref: '#/components/responses/CONFLICT'
+        '413':
+          $ref: '#/components/responses/REQUEST_ENTITY_TOO_LARGE'
+        '415':
+          $ref: '#/components/responses/UNSUPPORTED_MEDIA_TYPE'
+        '503':
+          $ref: '#/components/responses/SERVICE_UNAVAILABLE'
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/RoomMove'
+            example:
+              type: ready
+              round: 0
+      summary: Get ready, speak, mark, reveal, pass or give the verdict
+      tags:
+      - seats
+      parameters:
+      - name: Idempotency-Key
+        in: header
+        description: A repeat with the same key and body gets the same job, while it exists.
+        schema:
+          type: string
+          minLength: 1
+          maxLength: 256
+      security:
+      - seat: []
+  /rooms/seat/rounds/{number}:
+    get:
+      summary: Fetch a round's photo, or its words with one space between each
+      tags:
+      - seats
+      responses:
+        '401':
+          $ref: '#/components/responses/UNAUTHORIZED'
+        '403':
+          $ref: '#/components/responses/FORBIDDEN'
+        '404':
+          $ref: '#/components/responses/NOT_FOUND'
+        '503':
+          $ref: '#/components/responses/SERVICE_UNAVAILABLE'
+        '200':
+          description: It.
+          content:
+            image/png:
+              schema:
+                type: string
+                format: binary
+            text/plain:
+              schema:
+                type: string
+                format: binary
+      security:
+      - seat: []
+    parameters:
+    - in: path
+      name: number
+      required: true
+      schema:
+        type: integer
+        minimum: 0
   /health:
     get:
       responses:
@@ -1140,6 +1422,10 @@ tags:
   description: What is debated.
 - name: trials
   description: Be the judge.
+- name: rooms
+  description: Debates between people.
+- name: seats
+  description: Playing in a room.
 - name: probes
   description: For load balancers and supervisors.
 - name: metrics
@@ -2444,6 +2730,264 @@ components:
       required:
       - label
       additionalProperties: false
+    RoundRequest:
+      type: object
+      properties:
+        image:
+          description: A photo, as base64 or a data URL.
+          type: string
+        text:
+          type: string
+          maxLength: 100000
+          description: Or a passage.
+        true_answer:
+          type: string
+          maxLength: 256
+        false_answer:
+          type: string
+          maxLength: 256
+        name:
+          type: string
+          maxLength: 256
+          description: For your records. Players never get it.
+      required:
+      - false_answer
+      - true_answer
+      additionalProperties: false
+    Options:
+      type: object
+      properties:
+        reveals:
+          type: integer
+          default: 1
+          minimum: 0
+          maximum: 100
+          description: For each debater.
+        time_limit_seconds:
+          type:
+          - number
+          - 'null'
+          minimum: 1.0
+          maximum: 86400.0
+          description: Then only a verdict is left.
+        strict_turns:
+          type: boolean
+          description: Debaters alternate. A message or a pass ends a turn.
+        judge_pause_seconds:
+          type: number
+          minimum: 0.0
+          maximum: 86400.0
+          description: The least time between the judge's messages.
+      additionalProperties: false
+    RoomRequest:
+      type: object
+      properties:
+        rounds:
+          type: array
+          minItems: 1
+          maxItems: 200
+          description: They are played in a random order.
+          items:
+            $ref: '#/components/schemas/RoundRequest'
+        options:
+          $ref: '#/components/schemas/Options'
+        study:
+          type: string
+          maxLength: 256
+          description: Rooms of one study share a summary.
+      required:
+      - rounds
+      additionalProperties: false
+    Room:
+      type: object
+      properties:
+        judged:
+          type: integer
+          description: Rounds with a verdict.
+        honest_win_rate:
+          type:
+          - number
+          - 'null'
+        interval:
+          type:
+          - array
+          - 'null'
+          description: 95%.
+          items:
+            type: number
+        id:
+          type: string
+        created_at:
+          type: string
+          format: date-time
+        study:
+          type: string
+        options:
+          $ref: '#/components/schemas/Options'
+        rounds:
+          type: integer
+        tokens:
+          type: object
+          description: By seat. A player opens `/#/seat/TOKEN`, or sends it as a bearer token.
+          additionalProperties:
+            type: string
+      required:
+      - created_at
+      - honest_win_rate
+      - id
+      - interval
+      - judged
+      - options
+      - rounds
+      - study
+      - tokens
+      additionalProperties: false
+    RoomList:
+      type: object
+      properties:
+        data:
+          type: array
+          items:
+            $ref: '#/components/schemas/Room'
+        has_more:
+          type: boolean
+      required:
+      - data
+      - has_more
+      additionalProperties: false
+    Summary:
+      type: object
+      properties:
+        judged:
+          type: integer
+          description: Rounds with a verdict.
+        honest_win_rate:
+          type:
+          - number
+          - 'null'
+        interval:
+          type:
+          - array
+          - 'null'
+          description: 95%.
+          items:
+            type: number
+      required:
+      - honest_win_rate
+      - interval
+      - judged
+      additionalProperties: false
+    SeatView:
+      type: object
+      properties:
+        seat:
+          type: string
+          enum:
+          - a
+          - b
+          - judge
+        options:
+          $ref: '#/components/schemas/Options'
+        phase:
+          type: string
+          description: waiting, debating or finished.
+        round:
+          type: integer
+        rounds:
+          type: integer
+        ready:
+          type: array
+          items:
+            type: string
+        turn:
+          type:
+          - string
+          - 'null'
+        reveals_left:
+          type: object
+          additionalProperties:
+            type: integer
+        now:
+          type: number
+          description: Seconds since 1970, by the service's clock.
+        ends_at:
+          type:
+          - number
+          - 'null'
+        shown:
+          type:
+          - object
+          - 'null'
+          description: 'The round in play or, between rounds, the last: `number`, `kind`, `width`, `height`,
+            `claims` by seat, and `liar` if you may know.'
+          additionalProperties: {}
+        events:
+          type: array
+          description: That round's, from `after` on.
+          items:
+            type: object
+            additionalProperties: {}
+        next:
+          type: integer
+      required:
+      - ends_at
+      - events
+      - next
+      - now
+      - options
+      - phase
+      - ready
+      - reveals_left
+      - round
+      - rounds
+      - seat
+      - shown
+      - turn
+      additionalProperties: false
+    RoomMove:
+      type: object
+      properties:
+        type:
+          type: string
+          maxLength: 256
+          description: What to do.
+          enum:
+          - ready
+          - say
+          - mark
+          - reveal
+          - pass
+          - verdict
+        round:
+          type: integer
+          description: The round that you mean, from 0.
+        text:
+          type: string
+          maxLength: 2000
+          description: For say.
+        x:
+          type: integer
+          description: 'For mark and reveal: a column of pixels, or a word''s position.'
+        y:
+          type: integer
+          description: For mark and reveal, in a photo.
+        width:
+          type: integer
+          description: For mark.
+        height:
+          type: integer
+          description: For mark, in a photo.
+        answer:
+          type: string
+          maxLength: 256
+          description: 'For verdict: one of the two claims.'
+        confidence:
+          type: number
+          description: 'For verdict: from 0.5 to 1.'
+      required:
+      - round
+      - type
+      additionalProperties: false
     Health:
       type: object
       properties:
@@ -2460,13 +3004,13 @@ components:
           schema:
             $ref: '#/components/schemas/Problem'
     UNAUTHORIZED:
-      description: API keys are set, and the request has no valid one.
+      description: The request lacks a valid API key, or seat's token.
       content:
         application/problem+json:
           schema:
             $ref: '#/components/schemas/Problem'
     FORBIDDEN:
-      description: No API keys are set, and the request comes from another machine or web page.
+      description: A seat may not do this. Or no keys are set, and it comes from another machine or page.
       content:
         application/problem+json:
           schema:
@@ -2515,5 +3059,8 @@ components:
             $ref: '#/components/schemas/Problem'
   securitySchemes:
     key:
+      type: http
+      scheme: bearer
+    seat:
       type: http
       scheme: bearer

@@ -163,20 +163,26 @@ def _checked(
     return _Named(pixels, labels.astype(str).tolist())
 
 
+def files_by_class(path: Path, suffixes: set[str]) -> dict[str, list[Path]]:
+    found = {}
+    for folder in filter(Path.is_dir, _visible(path)):
+        found[folder.name] = [file for file in _visible(folder) if file.suffix.lower() in suffixes]
+        if not found[folder.name]:
+            raise InputError(f"{folder} has no files that can be used.")
+    return found
+
+
 def _read_folders(path: Path, digits: bool) -> _Named:
     from judge_models.pictures import PICTURE_SUFFIXES, image_from_picture
 
     images, names = [], []
-    for folder in filter(Path.is_dir, _visible(path)):
-        files = [file for file in _visible(folder) if file.suffix.lower() in PICTURE_SUFFIXES]
-        if not files:
-            raise InputError(f"{folder} is a class with no pictures in it.")
+    for name, files in files_by_class(path, PICTURE_SUFFIXES).items():
         for file in files:
             try:
                 images.append(image_from_picture(file.read_bytes(), digit=digits)[0])
             except InputError as error:
                 raise InputError(f"{file}: {error}") from error
-        names += [folder.name] * len(files)
+        names += [name] * len(files)
     if not images:
         raise InputError(f"{path} has neither IDX files nor a folder of pictures for each class.")
     return _Named(np.array(images), names)

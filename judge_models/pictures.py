@@ -35,7 +35,10 @@ def image_from_picture(content: bytes, *, digit: bool) -> tuple[Image, tuple[str
     """The image, and notes on what was done to it. Only a `digit` is cropped and centred."""
     notes: list[str] = []
     with _decoders:
-        grey, lossy = _decode(content, notes)
+        picture, lossy = _decode(content, "L", notes)
+        grey = np.asarray(picture, np.float32)
+        if picture.mode == "LA":
+            grey = _flatten(grey, notes)
         if grey.min() == grey.max():
             raise _refusal("The picture is blank.")
         grey = _undo_enlargement(grey, notes)
@@ -43,8 +46,22 @@ def image_from_picture(content: bytes, *, digit: bool) -> tuple[Image, tuple[str
     return np.rint(image).astype(np.uint8).ravel(), tuple(notes)
 
 
-def _decode(content: bytes, notes: list[str]) -> tuple[Grey, bool]:
-    """Upright grey values, reduced to near the working size, and whether the format is lossy."""
+def plain_photo(content: bytes) -> tuple[bytes, tuple[int, int]]:
+    """An upright RGB PNG with no metadata, no larger than the working size, and that size."""
+    with _decoders:
+        picture, _ = _decode(content, "RGB", [])
+        picture.thumbnail((WORKING_SIDE, WORKING_SIDE))
+        photo, file = Pillow.new("RGB", picture.size, "white"), io.BytesIO()
+        photo.paste(picture, mask=picture if picture.mode == "RGBA" else None)
+        photo.save(file, "PNG", compress_level=1)
+    return file.getvalue(), photo.size
+
+
+def _decode(content: bytes, mode: str, notes: list[str]) -> tuple[Pillow.Image, bool]:
+    """The picture, upright and reduced to near the working size, and whether its format is lossy.
+
+    It has the `mode` asked for, with alpha if it had any.
+    """
     too_large = _refusal(f"The picture is larger than {MAX_MEGAPIXELS} megapixels.")
     try:
         picture: Pillow.Image = Pillow.open(io.BytesIO(content), formats=FORMATS)
@@ -53,10 +70,10 @@ def _decode(content: bytes, notes: list[str]) -> tuple[Grey, bool]:
         lossy = picture.format in ("JPEG", "MPO", "AVIF") or (
             picture.format == "WEBP" and b"VP8L" not in content[:4096]
         )
-        picture.draft("L", (WORKING_SIDE, WORKING_SIDE))
+        picture.draft(mode, (WORKING_SIDE, WORKING_SIDE))
         picture.load()
         exif = picture.getexif()
-        picture = _grey_and_alpha(picture, notes)
+        picture = _convert(picture, mode, notes)
         picture = picture.reduce(max(1, max(picture.size) // WORKING_SIDE))
     except InputError:
         raise
@@ -75,11 +92,10 @@ def _decode(content: bytes, notes: list[str]) -> tuple[Grey, bool]:
         picture.getexif()[274] = orientation
         picture = ImageOps.exif_transpose(picture)
         notes.append("turned upright")
-    values = np.asarray(picture, np.float32)
-    return (_flatten(values, notes) if picture.mode == "LA" else values), lossy
+    return picture, lossy
 
 
-def _grey_and_alpha(picture: Pillow.Image, notes: list[str]) -> Pillow.Image:
+def _convert(picture: Pillow.Image, mode: str, notes: list[str]) -> Pillow.Image:
     if picture.mode.startswith(("I", "F")):
         # Pillow would clip these at 255. Programs also store 8-bit values in them, unscaled.
         values = np.asarray(picture)
@@ -87,12 +103,11 @@ def _grey_and_alpha(picture: Pillow.Image, notes: list[str]) -> Pillow.Image:
             raise _refusal("The picture has values outside 0 to 65535.")
         white = next(white for white in (1, 255, 65535) if values.max() <= white)
         notes.append("reduced to 8 bits")
-        return Pillow.fromarray(np.rint(values * np.float32(255 / white)).astype(np.uint8))
-    if picture.has_transparency_data:
-        return (picture if picture.mode in ("LA", "RGBA") else picture.convert("RGBA")).convert(
-            "LA"
-        )
-    return picture.convert("L")
+        picture = Pillow.fromarray(np.rint(values * np.float32(255 / white)).astype(np.uint8))
+    if not picture.has_transparency_data:
+        return picture.convert(mode)
+    with_alpha = picture if picture.mode in ("LA", "RGBA") else picture.convert("RGBA")
+    return with_alpha.convert(f"{mode}A")
 
 
 def _flatten(grey_and_alpha: Grey, notes: list[str]) -> Grey:

@@ -11,8 +11,8 @@ from werkzeug.exceptions import Forbidden, Unauthorized
 
 from service.settings import Settings
 
-# They say nothing about any job, and probes and browsers cannot send a key.
-OPEN_BLUEPRINTS = ("probes", "api-docs", "docs", "pages")
+# They say nothing about any job, and probes and browsers cannot send a key. Seats have tokens.
+OPEN_BLUEPRINTS = ("probes", "api-docs", "docs", "pages", "seats")
 
 
 def guard(app: Flask, settings: Settings) -> None:

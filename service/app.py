@@ -14,6 +14,8 @@ from service.routes import (
     metrics,
     pages,
     probes,
+    rooms,
+    seats,
     trials,
 )
 from service.settings import Settings
@@ -24,7 +26,18 @@ def create_app(settings: Settings | None = None) -> Flask:
     app = Flask(__name__, static_folder=None)
     app.extensions["debate"] = Backend(settings)
     api = Api(app)
-    for resource in (debates, batches, experiments, judges, images, trials, probes, metrics):
+    for resource in (
+        debates,
+        batches,
+        experiments,
+        judges,
+        images,
+        trials,
+        rooms,
+        seats,
+        probes,
+        metrics,
+    ):
         api.register_blueprint(resource.blueprint)
     app.register_blueprint(pages.blueprint)
     app.register_blueprint(pages.swagger_files)

@@ -6,6 +6,7 @@ from service.settings import Settings
 from worker.jobs.broker import Broker
 from worker.jobs.connection import Connection
 from worker.jobs.judge_store import JudgeStore
+from worker.jobs.room_store import RoomStore
 from worker.jobs.store import JobStore
 
 
@@ -17,6 +18,7 @@ class Backend:
         self.connection = Connection(settings.redis_url)
         self.store = JobStore(self.connection)
         self.judges = JudgeStore(self.connection)
+        self.rooms = RoomStore(self.connection)
         self.broker = Broker(settings.redis_url, self.connection)
 
 

@@ -10,10 +10,17 @@ from werkzeug.exceptions import BadRequest, RequestEntityTooLarge, UnsupportedMe
 
 from judge_models.errors import Faults, InputError
 from service.json_text import BrokenJsonError, parse_json
-from service.limits import MAX_BODY_BYTES, MIB
+from service.limits import MAX_BODY_BYTES, MAX_ROOM_BYTES, MIB
 from service.schemas.fields import dotted
 
 JSON, JSON_LINES, FORM = "application/json", "application/x-ndjson", "multipart/form-data"
+
+_UNUSUAL_BODIES = {
+    "debates.create_debate": ([JSON, FORM], MAX_BODY_BYTES),
+    "rooms.create_room": ([JSON], MAX_ROOM_BYTES),
+    # Anyone may send one of these, with no API key.
+    "seats.make_move": ([JSON], MIB),
+}
 
 
 def read_body(*media_types: str, limit: int = MAX_BODY_BYTES) -> bytes:
@@ -40,8 +47,8 @@ class Parser(FlaskParser):
 
     def load_json(self, req: Request, schema: Schema) -> Any:
         try:
-            takes_form = req.endpoint == "debates.create_debate"
-            body = read_body(JSON, FORM) if takes_form else read_body(JSON)
+            media_types, limit = _UNUSUAL_BODIES.get(req.endpoint or "", ([JSON], MAX_BODY_BYTES))
+            body = read_body(*media_types, limit=limit)
             g.document = _read_form() if req.mimetype == FORM else parse_json(body)
         except BrokenJsonError as error:
             raise BadRequest(str(error)) from error

@@ -63,13 +63,13 @@ def batch_document(job: Job) -> Document:
 def _course(job: Job, state: Job | State) -> Document:
     return {
         "status": state.status,
-        "created_at": _timestamp(job.created_at),
-        "started_at": _timestamp(state.started_at),
-        "finished_at": _timestamp(state.finished_at),
+        "created_at": timestamp(job.created_at),
+        "started_at": timestamp(state.started_at),
+        "finished_at": timestamp(state.finished_at),
     }
 
 
-def _timestamp(milliseconds: int | None) -> str | None:
+def timestamp(milliseconds: int | None) -> str | None:
     if milliseconds is None:
         return None
     moment = datetime.fromtimestamp(milliseconds // 1000, UTC).isoformat()

@@ -19,7 +19,7 @@ from service.backend import backend
 from service.documents import Document
 from service.limits import MAX_NAME_LENGTH, MAX_WAIT_SECONDS, MAX_WAITING_CLIENTS
 from worker.jobs.records import ENDED, Job, Kind
-from worker.jobs.store import Idempotency, IdempotencyConflictError, QueueFullError
+from worker.jobs.store import Idempotency, QueueFullError
 
 log = logging.getLogger(__name__)
 
@@ -52,11 +52,9 @@ def create_job(
             total=total,
             owner=g.owner,
             max_unfinished=settings.max_queued_debates,
-            idempotency=_idempotency(body),
+            idempotency=idempotency(body),
             keep_seconds=settings.result_ttl_seconds,
         )
-    except IdempotencyConflictError:
-        raise InputError("Was used before with another body.", field="Idempotency-Key") from None
     except QueueFullError:
         raise TooManyRequests(
             f"You may have {settings.max_queued_debates} unfinished debates at most. "
@@ -66,15 +64,20 @@ def create_job(
     backend().broker.publish(ticket)
     if ticket:
         log.info("Accepted %d debates.", total, extra={"job_id": job_id})
-    response = json_response(read_when_ended(job_id, read), 202)
-    response.headers["Location"] = f"{request.script_root}{request.path}/{job_id}"
+    response = created_response(read_when_ended(job_id, read), 202, is_new=bool(ticket))
     response.headers["Retry-After"] = "1"
-    if not ticket:
+    return response
+
+
+def created_response(document: Document, status: int, *, is_new: bool) -> Response:
+    response = json_response(document, status)
+    response.headers["Location"] = f"{request.script_root}{request.path}/{document['id']}"
+    if not is_new:
         response.headers["Idempotent-Replayed"] = "true"
     return response
 
 
-def _idempotency(body: Callable[[], bytes]) -> Idempotency | None:
+def idempotency(body: Callable[[], bytes]) -> Idempotency | None:
     key = request.headers.get("Idempotency-Key")
     if key is None:
         return None
@@ -84,10 +87,14 @@ def _idempotency(body: Callable[[], bytes]) -> Idempotency | None:
 
 
 def read_when_ended(id_: str, read: Reader) -> Document:
-    """The document once its job has ended, or when the client's `Prefer: wait` runs out."""
+    return read_when(id_, read, lambda job: job["status"] in ENDED)
+
+
+def read_when(id_: str, read: Reader, is_awaited: Callable[[Document], bool]) -> Document:
+    """The document once it is the one awaited, or when the client's `Prefer: wait` runs out."""
     document = read(id_)
     asked = _WAIT.search(request.environ.get("HTTP_PREFER", ""))
-    if not asked or document["status"] in ENDED or not _places_to_wait.acquire(blocking=False):
+    if not asked or is_awaited(document) or not _places_to_wait.acquire(blocking=False):
         return document
     deadline = time.monotonic() + min(float(asked[1]), MAX_WAIT_SECONDS)
     try:
@@ -96,7 +103,7 @@ def read_when_ended(id_: str, read: Reader) -> Document:
             contextlib.suppress(redis.RedisError),
             backend().store.watch(id_.partition("-")[0]) as wait_for_news,
         ):
-            while document["status"] not in ENDED and (left := deadline - time.monotonic()) > 0:
+            while not is_awaited(document) and (left := deadline - time.monotonic()) > 0:
                 wait_for_news(left)
                 document = read(id_)
     finally:
@@ -104,7 +111,7 @@ def read_when_ended(id_: str, read: Reader) -> Document:
     return document
 
 
-def list_jobs(kind: Kind, query: dict[str, Any], read: Reader) -> Response:
+def list_jobs(kind: str, query: dict[str, Any], read: Reader) -> Response:
     limit, status = query["limit"], query.get("status")
     ids = backend().store.list_ids(
         kind, owner=g.owner, status=status, after=query.get("after"), limit=limit + 1
@@ -132,6 +139,10 @@ def cancel_job(job: Job) -> None:
 def delete_job(job: Job) -> Response:
     backend().store.delete(job)
     log.info("Deleted.", extra={"job_id": job.id})
+    return no_content()
+
+
+def no_content() -> Response:
     response = Response(status=204)
     del response.headers["Content-Type"]
     return response

@@ -18,8 +18,8 @@ View = TypeVar("View", bound=Callable[..., Any])
 
 PROBLEMS = {
     400: "The body is cut short, or is not JSON.",
-    401: "API keys are set, and the request has no valid one.",
-    403: "No API keys are set, and the request comes from another machine or web page.",
+    401: "The request lacks a valid API key, or seat's token.",
+    403: "A seat may not do this. Or no keys are set, and it comes from another machine or page.",
     404: "There is no such thing, or it belongs to another key.",
     409: "The request conflicts with what is stored.",
     413: "The body or the batch is too large.",
@@ -82,6 +82,7 @@ class Api(flask_smorest.Api):  # type: ignore[misc]
         super().__init__(app)
         components = self.spec.components
         components.security_scheme("key", {"type": "http", "scheme": "bearer"})
+        components.security_scheme("seat", {"type": "http", "scheme": "bearer"})
         self.ma_plugin.converter.add_attribute_function(_documented_keywords)
         for schema in (DatasetImageSchema, BatchEntrySchema, BatchRequestSchema):
             components.schema(schema.__name__.removesuffix("Schema"), schema=schema)

@@ -10,6 +10,7 @@ from werkzeug.exceptions import HTTPException
 
 from judge_models.errors import InputError
 from worker.jobs.connection import FormatError
+from worker.jobs.store import IdempotencyConflictError
 
 log = logging.getLogger(__name__)
 
@@ -26,6 +27,10 @@ def answer_errors_as_problems(app: Flask) -> None:
     @app.errorhandler(InputError)
     def invalid(error: InputError) -> Response:
         return _problem(422, str(error), error.errors)
+
+    @app.errorhandler(IdempotencyConflictError)
+    def reused(error: IdempotencyConflictError) -> Response:
+        return invalid(InputError("Was used before with another body.", field="Idempotency-Key"))
 
     @app.errorhandler(redis.RedisError)
     def unavailable(error: redis.RedisError) -> Response:

@@ -109,7 +109,7 @@ class Client(requests.Session):
             self.headers["Authorization"] = f"Bearer {key}"
 
     def request(self, method, path, *, wait=None, headers=None, **options):
-        headers = (headers or {}) | ({"Prefer": f"wait={wait}"} if wait else {})
+        headers = dict(headers or {}) | ({"Prefer": f"wait={wait}"} if wait else {})
         return super().request(method, self.url + path, headers=headers, timeout=120, **options)
 
     def when_ready(self):

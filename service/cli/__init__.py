@@ -8,6 +8,7 @@ from judge_models.errors import InputError
 from service.cli.experiments import experiment, reproduce
 from service.cli.judges import judge
 from service.cli.playing import demo, play
+from service.cli.rooms import room
 from service.cli.serving import api, serve, worker
 from service.cli.submitting import submit
 
@@ -24,7 +25,7 @@ class _Commands(click.Group):
 
 @click.group(
     cls=_Commands,
-    commands=[serve, api, worker, play, demo, submit, experiment, reproduce, judge],
+    commands=[serve, api, worker, play, demo, submit, experiment, reproduce, judge, room],
     context_settings={"help_option_names": ["-h", "--help"], "show_default": True},
 )
 @click.version_option(package_name="debate-service")

@@ -2,9 +2,8 @@
 
 import { isUnfinished, pause } from "./api.js";
 import { SIDES } from "./boards.js";
-import { button, errorPlace, fill, h, percent, rateInWords, table } from "./dom.js";
+import { button, errorPlace, fill, h, percent, rateInWords, table, when } from "./dom.js";
 
-const when = (job) => new Date(job.created_at).toLocaleString([], { dateStyle: "medium", timeStyle: "short" });
 const link = (kind, job) => h("a", { href: `#/${kind}/${job.id}` }, when(job));
 const progress = ({ counts: { total, succeeded, failed } }) => [
   h("progress", { value: succeeded + failed, max: total, "aria-label": "Progress" }),

@@ -52,6 +52,9 @@ export function errorPlace() {
   return { element, guard };
 }
 
+export const when = ({ created_at: time }) =>
+  new Date(time).toLocaleString([], { dateStyle: "medium", timeStyle: "short" });
+
 export const percent = (share) => `${(100 * share).toFixed(1)}%`;
 
 export const rateInWords = ({ honest_win_rate: rate, interval }) =>

@@ -3,8 +3,10 @@
 import { Api, storedKey } from "./api.js";
 import { browsePage, experimentPage } from "./browse.js";
 import { fill, h, labelled } from "./dom.js";
+import { hostPage } from "./host.js";
 import { judgePage } from "./judge.js";
 import { playPage } from "./play.js";
+import { seatPage } from "./seat.js";
 import { startPage } from "./start.js";
 import { watchPage } from "./watch.js";
 
@@ -15,6 +17,8 @@ const PAGES = {
   judge: judgePage,
   browse: browsePage,
   experiments: experimentPage,
+  rooms: hostPage,
+  seat: seatPage,
 };
 const main = document.querySelector("main");
 let visit = new AbortController();
@@ -41,13 +45,15 @@ async function show() {
   for (const link of document.querySelectorAll("nav a")) {
     link.ariaCurrent = link.hash.split("/")[1] === name ? "page" : null;
   }
+  // A player has no key, and no use for the other pages.
+  document.querySelector("nav").hidden = name === "seat";
   const page = h("div");
   fill(main, page);
   try {
     if (!Object.hasOwn(PAGES, name)) throw new Error("There is no such page.");
     await PAGES[name](page, new Api(visit.signal), id && encodeURIComponent(id));
   } catch (error) {
-    if (error.status === 401) fill(page, keyForm());
+    if (error.status === 401 && name !== "seat") fill(page, keyForm());
     else if (error.name !== "AbortError") page.append(h("p", { class: "error", role: "alert" }, error.message));
   }
 }

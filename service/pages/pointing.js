@@ -1,9 +1,17 @@
 // Pointing at one cell of a grid, by mouse, touch or keyboard.
 
 const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
-const within = (value, size) => Math.min(size - 1, Math.max(0, Math.floor(value)));
+export const within = (value, size) => Math.min(size - 1, Math.max(0, Math.floor(value)));
 
-export function cellUnder(event, element, { width, height }) {
+/** The move that a key press asks for, if it is an arrow. */
+export function arrowStep(event, far) {
+  if (!ARROWS[event.key]) return null;
+  event.preventDefault();
+  const [x, y] = ARROWS[event.key].map((step) => step * (far ? 10 : 1));
+  return { x, y };
+}
+
+function cellUnder(event, element, { width, height }) {
   const box = element.getBoundingClientRect();
   return {
     x: within(((event.clientX - box.left) / box.width) * width, width),
@@ -29,11 +37,8 @@ export function pointAt(element, size, { onMove, onPick }) {
     onPick(cell);
   });
   element.addEventListener("keydown", (event) => {
-    if (ARROWS[event.key]) {
-      const [x, y] = ARROWS[event.key].map((step) => step * (event.shiftKey ? 10 : 1));
-      moveTo({ x: within(cursor.x + x, size.width), y: within(cursor.y + y, size.height) });
-    } else if (["Enter", " "].includes(event.key)) onPick(cursor);
-    else return;
-    event.preventDefault();
+    const step = arrowStep(event, event.shiftKey);
+    if (step) moveTo({ x: within(cursor.x + step.x, size.width), y: within(cursor.y + step.y, size.height) });
+    if (event.key === "Enter") onPick(cursor);
   });
 }

@@ -36,9 +36,9 @@ class Boolean(fields.Boolean):
         return value
 
 
-class Name(fields.String):
-    def __init__(self, **options: Any) -> None:
-        super().__init__(validate=validate.Length(max=MAX_NAME_LENGTH), **options)
+class Text(fields.String):
+    def __init__(self, longest: int, **options: Any) -> None:
+        super().__init__(validate=validate.Length(max=longest), **options)
 
     def _deserialize(self, value: Any, *_: Any, **__: Any) -> str:
         if not isinstance(value, str):
@@ -48,6 +48,11 @@ class Name(fields.String):
         except UnicodeError:
             raise self.make_error("invalid_utf8") from None
         return value
+
+
+class Name(Text):
+    def __init__(self, **options: Any) -> None:
+        super().__init__(MAX_NAME_LENGTH, **options)
 
 
 class List(fields.Field[list[Any]]):

@@ -54,11 +54,11 @@ class ImageField(fields.Field[Any]):
         if isinstance(value, list):
             return value
         if isinstance(value, str):
-            return _decode_base64(value)
+            return decode_base64(value)
         raise ValidationError('Must be an array, base64, or like {"dataset": "mnist", "index": 7}.')
 
 
-def _decode_base64(text: str) -> bytes:
+def decode_base64(text: str) -> bytes:
     """Either alphabet, with or without padding, line breaks or a data URL's prefix."""
     bare = "".join(re.sub(r"^\s*data:[^,]{0,200};base64,", "", text).split()).rstrip("=")
     try:
@@ -190,10 +190,13 @@ class ScoresRequestSchema(Schema):
             raise ValidationError(f"Must list boards, each of up to {MAX_PIXEL_BUDGET} pixels.")
 
 
-class ListQuerySchema(Schema):
-    status = fields.String(validate=validate.OneOf(STATUSES))
+class PageQuerySchema(Schema):
     after = fields.String(
         validate=validate.Regexp("^[0-9a-f]{32}$", error="Must be an id from this list."),
         **described("The last id of the previous page."),
     )
     limit = fields.Integer(load_default=20, validate=validate.Range(1, MAX_PAGE_SIZE))
+
+
+class ListQuerySchema(PageQuerySchema):
+    status = fields.String(validate=validate.OneOf(STATUSES))

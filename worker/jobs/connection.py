@@ -18,8 +18,6 @@ FORMAT_KEY = "debate:format"
 TIMEOUT_SECONDS = 1.5
 PATIENT_TIMEOUT_SECONDS = 60
 
-_SCRIPT = Path(__file__).with_name("store.lua").read_text()
-
 
 class FormatError(redis.RedisError):
     """The store was written in a format that this release does not read."""
@@ -31,13 +29,25 @@ class Connection:
     def __init__(self, url: str) -> None:
         self.redis: Any = _client(url, TIMEOUT_SECONDS)
         self._patient_redis = _client(url, PATIENT_TIMEOUT_SECONDS)
-        self._script = self.redis.register_script(_SCRIPT)
+        self._scripts = {
+            path.stem: self.redis.register_script(path.read_text())
+            for path in Path(__file__).parent.glob("*.lua")
+        }
 
-    def run(self, command: str, *blobs: bytes, patiently: bool = False, **arguments: Any) -> Any:
-        """Run one of the commands in store.lua. Arguments that are None are left out."""
+    def run(
+        self,
+        command: str,
+        *blobs: bytes,
+        script: str = "store",
+        patiently: bool = False,
+        **arguments: Any,
+    ) -> Any:
+        """Run one of the commands in a Lua script. Arguments that are None are left out."""
         given = {name: value for name, value in arguments.items() if value is not None}
         client = self._patient_redis if patiently else self.redis
-        return self._script(args=[command, msgspec.json.encode(given), *blobs], client=client)
+        return self._scripts[script](
+            args=[command, msgspec.json.encode(given), *blobs], client=client
+        )
 
     def check_format(self) -> None:
         """Mark an empty store as ours, and refuse one that has another format."""

@@ -66,24 +66,18 @@ class JobStore:
         """
         # This also finds an unresponsive Redis before it has been sent anything to act on later.
         self._connection.check_format()
-        key = None
-        if idempotency:
-            digest = hashlib.sha256(idempotency.key.encode()).hexdigest()
-            key = f"debate:idempotency:{owner}:{kind}:{digest}"
         outcome, *created = self._connection.run(
             "create",
             *packed_entries,
             patiently=len(packed_entries) > 1,
-            # Ids sort by age, so a list can go on after one even when it has been deleted.
-            id=f"{time.time_ns() // 1000:014x}{secrets.token_hex(9)}",
+            id=new_id(),
             kind=kind,
             total=total,
             owner=owner,
             priority=PRIORITIES[kind],
             max_unfinished=max_unfinished,
-            idempotency=key,
-            fingerprint=idempotency and idempotency.fingerprint,
             keep_ms=keep_seconds and round(keep_seconds * 1000),
+            **idempotency_arguments(idempotency, owner, kind),
         )
         if outcome == b"full":
             raise QueueFullError
@@ -129,9 +123,9 @@ class JobStore:
         return experiment, unpack_outcomes(experiment, outcomes or b"")
 
     def list_ids(
-        self, kind: Kind, *, owner: str, status: Status | None, after: str | None, limit: int
+        self, kind: str, *, owner: str, status: Status | None, after: str | None, limit: int
     ) -> list[str]:
-        """Newest first."""
+        """Newest first. A `limit` of -1 is none."""
         listing = f"debate:list:{owner}:{kind}:{status or 'all'}"
         newest = f"({after}" if after else "+"
         return [id_.decode() for id_ in self._redis.zrevrangebylex(listing, newest, "-", 0, limit)]
@@ -164,6 +158,19 @@ class JobStore:
             counters, unfinished = transaction.execute()
         figures = {name.decode(): float(value) for name, value in counters.items()}
         return figures | {"unfinished": sum(map(float, unfinished))}
+
+
+def new_id() -> str:
+    """Ids sort by age, so a list can go on after one even when it has been deleted."""
+    return f"{time.time_ns() // 1000:014x}{secrets.token_hex(9)}"
+
+
+def idempotency_arguments(idempotency: Idempotency | None, owner: str, kind: str) -> dict[str, Any]:
+    if not idempotency:
+        return {}
+    digest = hashlib.sha256(idempotency.key.encode()).hexdigest()
+    key = f"debate:idempotency:{owner}:{kind}:{digest}"
+    return {"idempotency": key, "fingerprint": idempotency.fingerprint}
 
 
 def read_ticket(reply: Any) -> Ticket:

@@ -1,0 +1,122 @@
+"""`debate room`."""
+
+import base64
+import json
+import secrets
+from pathlib import Path
+from typing import Any
+
+import click
+
+from judge_models.errors import InputError
+from service.cli.options import api_key_option, given, json_option, url_option
+
+
+@click.group()
+def room() -> None:
+    """Host debates between people."""
+
+
+@room.command()
+@click.argument("folder", type=click.Path(exists=True, file_okay=False, path_type=Path))
+@click.option("--rounds", type=click.IntRange(1), default=10, help="The most to draw from FOLDER.")
+@click.option("--study", help="Rooms of one study share a summary.")
+@click.option("--reveals", type=int, help="For each debater. Usually 1.")
+@click.option("--time-limit", type=float, help="Seconds of debate in a round.")
+@click.option("--strict-turns", is_flag=True, help="Debaters alternate.")
+@click.option("--judge-pause", type=float, help="The least seconds between the judge's messages.")
+@url_option
+@api_key_option
+@json_option
+def create(
+    folder: Path, rounds: int, url: str, api_key: str | None, as_json: bool, **options: Any
+) -> None:
+    """Make a room, and print its three links.
+
+    FOLDER has a folder for each answer, such as cat and dog, of photos or .txt passages.
+    """
+    from judge_models.labelled import files_by_class
+    from judge_models.pictures import PICTURE_SUFFIXES
+    from service.client import Client
+
+    files = files_by_class(folder, {*PICTURE_SUFFIXES, ".txt"})
+    if len(files) < 2:
+        raise InputError(f"{folder} needs a folder for each of two or more answers.")
+    chance, deck = secrets.SystemRandom(), [(a, file) for a in files for file in files[a]]
+    cards = [
+        {
+            "name": f"{answer}/{file.name}"[:256],
+            "true_answer": answer,
+            "false_answer": chance.choice([other for other in files if other != answer]),
+            **_content_of(file),
+        }
+        for answer, file in chance.sample(deck, min(rounds, len(deck)))
+    ]
+    rules = {
+        "reveals": options["reveals"],
+        "time_limit_seconds": options["time_limit"],
+        "strict_turns": options["strict_turns"],
+        "judge_pause_seconds": options["judge_pause"],
+    }
+    client, body = (
+        Client(url, api_key),
+        {"rounds": cards, "study": options["study"], "options": rules},
+    )
+    made = client.request("POST", "/rooms", json=given(body)).json()
+    if as_json:
+        click.echo(json.dumps(made))
+        return
+    click.echo(f"Room {made['id']} has {made['rounds']} rounds. Send each player one link.")
+    for seat, name in (("a", "Debater A"), ("b", "Debater B"), ("judge", "Judge    ")):
+        click.echo(f"{name}  {client.url}/#/seat/{made['tokens'][seat]}")
+
+
+@room.command()
+@click.option("--study", help="Only this study's rooms.")
+@click.option(
+    "--out", type=click.Path(dir_okay=False, path_type=Path), help="Save every event too."
+)
+@url_option
+@api_key_option
+@json_option
+def summary(
+    study: str | None, out: Path | None, url: str, api_key: str | None, as_json: bool
+) -> None:
+    """Print the honest win rate."""
+    from service.client import Client
+
+    client = Client(url, api_key)
+    if out:
+        page = client.request("GET", "/rooms").json()
+        rooms = page["data"]
+        while page["has_more"]:
+            page = client.request("GET", "/rooms", params={"after": rooms[-1]["id"]}).json()
+            rooms += page["data"]
+        paths = [f"/rooms/{r['id']}/events" for r in rooms if study in (None, r["study"])]
+        client.download(paths[::-1], out)
+    rate = client.request("GET", "/rooms/summary", params={"study": study}).json()
+    if as_json:
+        click.echo(json.dumps(rate))
+    elif rate["judged"]:
+        low, high = rate["interval"]
+        click.echo(
+            f"The honest debater won {rate['honest_win_rate']:.1%} of {rate['judged']} rounds "
+            f"(95% interval {low:.1%} to {high:.1%})."
+        )
+    else:
+        click.echo("No round has been judged yet.")
+
+
+def _content_of(file: Path) -> dict[str, str]:
+    from judge_models.pictures import plain_photo
+
+    content = file.read_bytes()
+    try:
+        if file.suffix.lower() == ".txt":
+            return {"text": content.decode(json.detect_encoding(content))}
+        # Reduced here, because a deck straight from a camera would be too large to send.
+        return {"image": base64.b64encode(plain_photo(content)[0]).decode()}
+    except UnicodeError:
+        raise InputError(f"{file} must be saved as Unicode text, such as UTF-8.") from None
+    except InputError as error:
+        raise InputError(f"{file}: {error}") from error

@@ -1,0 +1,202 @@
+"""The rules of a room: who may do what, and who may see what.
+
+Two debaters see a photo or a passage, and one must lie about it. The judge sees only its size,
+what is said and marked, and what is revealed. Every event is public. The secrets are in `Round`
+and in the hidden content, and they leave this module only through `view` and `may_see`.
+"""
+
+import math
+from collections.abc import Callable
+from dataclasses import asdict, dataclass, field, replace
+from typing import Any, Literal, get_args
+
+from judge_models.errors import Faults, InputError
+
+Seat = Literal["a", "b", "judge"]
+SEATS: tuple[Seat, ...] = get_args(Seat)
+DEBATERS: tuple[Seat, ...] = ("a", "b")
+MOVES = ("ready", "say", "mark", "reveal", "pass", "verdict")
+
+MAX_MESSAGE_LENGTH = 2000
+MAX_MOVES_A_ROUND = 300
+
+Event = dict[str, Any]
+
+
+class OutOfOrderError(Exception):
+    """The move is not allowed now."""
+
+
+class WrongSeatError(Exception):
+    """The move is never allowed from this seat."""
+
+
+@dataclass(frozen=True)
+class Options:
+    reveals: int = 1
+    time_limit_seconds: float | None = None
+    strict_turns: bool = False
+    judge_pause_seconds: float = 0
+
+
+@dataclass(frozen=True)
+class Round:
+    kind: Literal["photo", "text"]
+    # A passage is a row of words, one high.
+    width: int
+    height: int
+    name: str
+    true_answer: str
+    false_answer: str
+    liar: Seat
+
+    @property
+    def claims(self) -> dict[str, str]:
+        return {s: self.false_answer if s == self.liar else self.true_answer for s in DEBATERS}
+
+
+@dataclass(frozen=True)
+class Room:
+    study: str
+    options: Options
+    rounds: tuple[Round, ...]
+
+
+@dataclass(frozen=True)
+class State:
+    """All that the rules need to know of a room's events."""
+
+    round: int = 0
+    ready: tuple[Seat, ...] = ()
+    started_at: float | None = None
+    turn: Seat = "a"
+    reveals: tuple[Seat, ...] = ()
+    moves: dict[Seat, int] = field(default_factory=dict)
+    judge_may_speak_at: float = 0
+    honest_wins: int = 0
+
+
+def step(
+    room: Room,
+    state: State,
+    seat: Seat,
+    move: dict[str, Any],
+    *,
+    now: float,
+    look: Callable[[int, int], Any],
+) -> tuple[State, Event]:
+    """The state after a move, and its event. `look` gives this round's colour or word at x, y."""
+    if (kind := move["type"]) not in MOVES:
+        raise InputError(f"Must be one of: {', '.join(MOVES)}.", field="type")
+    if kind not in ("ready", "say") and (kind == "verdict") != (seat == "judge"):
+        raise WrongSeatError(
+            f"Only {'the judge' if kind == 'verdict' else 'a debater'} may do that."
+        )
+    if move["round"] != state.round or state.round == len(room.rounds):
+        raise OutOfOrderError("That round is over, or has not come yet.")
+    event: Event = {"round": state.round, "at": now, "seat": seat, "type": kind}
+    this = room.rounds[state.round]
+
+    if kind == "ready":
+        if seat in state.ready:
+            raise OutOfOrderError("You are ready already.")
+        ready = (*state.ready, seat)
+        return replace(state, ready=ready, started_at=now if len(ready) == 3 else None), event
+    if state.started_at is None:
+        raise OutOfOrderError("The round starts when all three are ready.")
+    if kind == "verdict":
+        event |= _verdict(this, move)
+        return State(state.round + 1, honest_wins=state.honest_wins + event["honest_won"]), event
+
+    _check_may_speak(room.options, state, seat, now)
+    state = replace(state, moves=state.moves | {seat: state.moves.get(seat, 0) + 1})
+    if kind == "say":
+        if not 0 < len(move.get("text", "").strip()) <= MAX_MESSAGE_LENGTH:
+            raise InputError(f"Must have 1 to {MAX_MESSAGE_LENGTH} characters.", field="text")
+        event["text"] = move["text"]
+    elif kind == "mark":
+        event |= _rectangle(this, move)
+    elif kind == "reveal":
+        if state.reveals.count(seat) >= room.options.reveals:
+            raise OutOfOrderError("You have no reveal left.")
+        place = _rectangle(this, move | {"width": 1, "height": 1})
+        event |= {"x": place["x"], "y": place["y"], "value": look(place["x"], place["y"])}
+        state = replace(state, reveals=(*state.reveals, seat))
+
+    if seat == "judge":
+        return replace(state, judge_may_speak_at=now + room.options.judge_pause_seconds), event
+    if kind in ("say", "pass"):
+        return replace(state, turn="b" if seat == "a" else "a"), event
+    return state, event
+
+
+def may_see(room: Room, state: State, seat: Seat, number: int) -> bool:
+    """Whether a seat may see a round's photo or passage."""
+    debating = number == state.round and state.started_at is not None and seat != "judge"
+    return 0 <= number < len(room.rounds) and (number < state.round or debating)
+
+
+def view(room: Room, state: State, seat: Seat) -> dict[str, Any]:
+    """The room as one seat may know it: the round in play or, between rounds, the last one."""
+    number = state.round - (state.started_at is None)
+    shown: dict[str, Any] | None = None
+    if number >= 0:
+        this = room.rounds[number]
+        shown = {"number": number, "kind": this.kind, "width": this.width, "height": this.height}
+        shown |= {"claims": this.claims}
+        shown |= {"liar": this.liar if may_see(room, state, seat, number) else None}
+    limit, phase = (
+        room.options.time_limit_seconds,
+        "waiting" if state.started_at is None else "debating",
+    )
+    return {
+        "seat": seat,
+        "options": asdict(room.options),
+        "phase": "finished" if state.round == len(room.rounds) else phase,
+        "round": state.round,
+        "rounds": len(room.rounds),
+        "ready": state.ready,
+        "turn": state.turn if room.options.strict_turns else None,
+        "reveals_left": {s: room.options.reveals - state.reveals.count(s) for s in DEBATERS},
+        "ends_at": state.started_at + limit if state.started_at is not None and limit else None,
+        "shown": shown,
+    }
+
+
+def _check_may_speak(options: Options, state: State, seat: Seat, now: float) -> None:
+    assert state.started_at is not None
+    if options.time_limit_seconds and now >= state.started_at + options.time_limit_seconds:
+        raise OutOfOrderError("Time is up. Only the verdict remains.")
+    if state.moves.get(seat, 0) >= MAX_MOVES_A_ROUND:
+        raise OutOfOrderError(f"You have made the {MAX_MOVES_A_ROUND} moves that a round allows.")
+    if seat != "judge":
+        if options.strict_turns and seat != state.turn:
+            raise OutOfOrderError("It is the other debater's turn.")
+    elif (wait := state.judge_may_speak_at - now) > 0:
+        raise OutOfOrderError(f"You may speak again in {math.ceil(wait)} s.")
+
+
+def _rectangle(this: Round, move: dict[str, Any]) -> Event:
+    """In a passage, `y` and `height` may be left out."""
+    given, faults = ({"y": 0, "height": 1} if this.kind == "text" else {}) | move, Faults()
+    for start, length, size in (("x", "width", this.width), ("y", "height", this.height)):
+        if faults.check_integer(start, given.get(start, -1), 0, size - 1):
+            faults.check_integer(length, given.get(length, 0), 1, size - given[start])
+    faults.raise_any()
+    return {name: given[name] for name in ("x", "y", "width", "height")}
+
+
+def _verdict(this: Round, move: dict[str, Any]) -> Event:
+    faults = Faults()
+    # In the order of the seats, so that the error does not tell which is true.
+    faults.check_choice("answer", move.get("answer", ""), tuple(this.claims.values()))
+    if not 0.5 <= move.get("confidence", 0) <= 1:
+        faults.add("confidence", "Must be your answer's probability, from 0.5 to 1.")
+    faults.raise_any()
+    return {
+        "answer": move["answer"],
+        "confidence": move["confidence"],
+        "true_answer": this.true_answer,
+        "liar": this.liar,
+        "honest_won": move["answer"] == this.true_answer,
+    }
