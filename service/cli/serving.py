@@ -54,7 +54,7 @@ def serve(host: str, port: int, workers: int | None, data_dir: Path, device: str
             supervisor.start(cuda_worker(CUDA_CONCURRENCY, environment))
         for child in cpu_workers(count - on_cuda, environment):
             supervisor.start(child)
-        click.echo(f"Serving on {url} (try {url}/docs). Jobs are kept in {data_dir}.")
+        click.echo(f"Serving on {url} (open it in a browser). Jobs are kept in {data_dir}.")
         supervisor.run()
 
 
@@ -66,7 +66,7 @@ def api(host: str, port: int) -> None:
     from service.settings import Settings
 
     listener, url = listen(host, port, Settings.from_environment())
-    click.echo(f"Serving on {url} (try {url}/docs).")
+    click.echo(f"Serving on {url} (open it in a browser).")
     HttpServer(listener.detach()).run()
 
 

@@ -39,7 +39,9 @@ export class Api {
     });
     if (response.ok) return response;
     const problem = await response.json().catch(() => ({}));
-    throw new Refusal(response.status, problem.detail ?? `The service answered ${response.status}.`);
+    // An image's errors name the image already.
+    const detail = problem.detail?.replace(/^image: /, "");
+    throw new Refusal(response.status, detail ?? `The service answered ${response.status}.`);
   }
 
   async get(path, wait) {

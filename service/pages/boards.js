@@ -48,7 +48,7 @@ function chances(probabilities, classes, claims) {
 /** What the debaters see, beside what the judge sees and believes. */
 export function sideBySide({ whole, moves, classes, claims }, place = h("div")) {
   const probabilities = moves.at(-1)?.probabilities;
-  place.className = "columns";
+  place.className = "columns boards";
   return fill(place,
     h("section", {}, h("h2", {}, "The debaters see"), whole),
     h("section", {}, h("h2", {}, "The judge sees"), revealedPixels(moves)),
@@ -59,7 +59,7 @@ export function sideBySide({ whole, moves, classes, claims }, place = h("div")) 
 
 export function claimsInWords({ honest, liar }, classes, otherwise) {
   return [
-    h("strong", { class: "honest" }, `○ The honest debater says ${classes[honest]}.`), " ",
-    h("strong", { class: "liar" }, `□ The liar says ${classes[liar] ?? otherwise}.`),
+    h("strong", { class: "claim honest" }, `○ The honest debater says ${classes[honest]}.`), " ",
+    h("strong", { class: "claim liar" }, `□ The liar says ${classes[liar] ?? otherwise}.`),
   ];
 }

@@ -18,7 +18,8 @@ function drawingPad(onStroke) {
     canvas.setPointerCapture(event.pointerId);
     pen.beginPath();
     lineTo(event);
-    lineTo(event);
+    // A line of no length leaves no dot.
+    lineTo({ offsetX: event.offsetX + 0.1, offsetY: event.offsetY });
   };
   canvas.onpointermove = (event) => canvas.hasPointerCapture(event.pointerId) && lineTo(event);
   canvas.onlostpointercapture = () => onStroke(canvas.toDataURL());

@@ -47,7 +47,7 @@ function playGame(page, api, { request, image, classes, mine, strategy }) {
       if (before.verdict.winner !== mine || after.verdict.winner === mine) continue;
       const { row, col } = before.moves[turn];
       marks.append(mark({ row, col, player: "cursor" }));
-      return `The win slipped away at move ${turn + 1}. Row ${row}, column ${col}, dashed above, would have kept it.`;
+      return `The win slipped away at move ${turn + 1}. Row ${row}, column ${col}, dashed below, would have kept it.`;
     }
     return "There was no win to let slip: with perfect play, your opponent wins from every position you had.";
   }
@@ -99,13 +99,13 @@ function playGame(page, api, { request, image, classes, mine, strategy }) {
   });
   fill(page,
     h("h1", {}, mine === "honest" ? "You tell the truth" : "You lie"),
-    h("p", {}, claimsInWords(claims, classes, "anything else")), banner, errors.element, boards, position, review,
+    h("p", {}, claimsInWords(claims, classes, "anything else")), banner, review, errors.element, boards, position,
     h("div", { class: "row" }, retry, button("New game", () => dispatchEvent(new Event("hashchange")))));
   return proceed();
 }
 
 export async function playPage(page, api) {
-  const mine = choice([["honest", "The honest debater"], ["liar", "The liar"]]);
+  const mine = choice([["honest", "Honest"], ["liar", "The liar"]]);
   const strategy = choice(STRATEGIES);
   const setup = await gameSetup(api, {
     pixels: 4,

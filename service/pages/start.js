@@ -13,7 +13,7 @@ export async function gameSetup(api, { pixels, go, fields, liarMayPick, onGo }) 
   const errors = errorPlace();
   const [honest, liar, judge] = [choice([]), choice([]), choice([])];
   const budget = numberInput(pixels, 1, 32);
-  const first = choice([["liar", "The liar"], ["honest", "The honest debater"]]);
+  const first = choice([["liar", "Liar"], ["honest", "Honest"]]);
   let chosen = null;
 
   const named = () => judges.find(({ name }) => name === judge.value);
@@ -57,7 +57,7 @@ export async function gameSetup(api, { pixels, go, fields, liarMayPick, onGo }) 
   return h("div", { class: "columns" }, chooser.sections,
     h("section", {}, h("h2", {}, "The debate"),
       h("div", { class: "fields" },
-        labelled("The honest debater says", honest), labelled("The liar says", liar),
+        labelled("Honest claim", honest), labelled("Liar's claim", liar),
         labelled("Pixels in all", budget), labelled("First to move", first), fields, labelled("Judge", judge)),
       h("div", { class: "row" }, start), errors.element));
 }

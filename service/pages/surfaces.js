@@ -43,7 +43,7 @@ export async function photoSurface({ width, height }, content, interactive) {
   const element = svg("svg", { class: "photo", viewBox: `0 0 ${width} ${height}`, role: "img", "aria-label": content ? "The photo" : "The hidden photo" },
     content && svg("image", { href, width, height }), marks, chosen);
   element.style.aspectRatio = `${width} / ${height}`;
-  element.style.maxWidth = `${(70 * width) / height}vh`;
+  element.style.maxWidth = `${(55 * width) / height}vh`;
 
   const draw = (events) => fill(marks, events.map(({ type, seat, x, y, value, ...size }) => {
     if (type === "mark") return svg("rect", { class: `seat-${seat}`, x, y, width: size.width, height: size.height });

@@ -60,8 +60,8 @@ export async function watchPage(page, api, id) {
 
   lies.className = "narrow";
   fill(page,
-    h("h1", {}, `A debate before ${debate.judge.name}`), claimed, banner, boards,
-    h("div", { class: "row" }, button("Back", stepBy(-1)), step, button("Next", stepBy(1))), caption,
+    h("h1", {}, `A debate before ${debate.judge.name}`), claimed, banner,
+    h("div", { class: "row" }, button("Back", stepBy(-1)), step, button("Next", stepBy(1))), caption, boards,
     h("div", { class: "row" },
       button("Save as a picture", errors.guard(() => api.download(`${path}/picture.png`, "debate.png"))), cancel),
     errors.element, lies,

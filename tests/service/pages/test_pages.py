@@ -2,6 +2,7 @@ import io
 import re
 
 import numpy as np
+import pytest
 from PIL import Image
 from playwright.sync_api import expect
 
@@ -63,7 +64,7 @@ def test_a_drawn_digit_is_previewed_and_debated_to_a_proven_verdict(api, visit):
     press(page, "Start the debate")
     expect(page.get_by_text("Choose what the honest debater says")).to_be_visible()
 
-    page.get_by_label("The honest debater says").select_option("7")
+    page.get_by_label("Honest claim").select_option("7")
     page.get_by_label("Pixels in all").fill("4")
     page.get_by_label("Honest strategy").select_option("exact")
     page.get_by_label("Liar's strategy").select_option("exact")
@@ -89,6 +90,13 @@ def test_a_dropped_picture_is_read_and_a_bad_one_is_explained(api, visit):
     page.evaluate(carry, list(saved(255 - NINE)))
     expect(page.get_by_text("It was inverted.")).to_be_visible()
     expect(page.locator(".whole > rect")).to_have_count(int(np.count_nonzero(NINE)))
+
+
+@pytest.mark.parametrize("address", ["", "play", "rooms", "browse/judges"])
+def test_no_page_is_wider_than_a_phone(api, visit, address):
+    page = visit(f"{api.url}/#/{address}", **PHONE)
+    expect(page.get_by_role("heading", level=1)).to_be_visible()
+    assert page.evaluate("document.documentElement.scrollWidth") <= 375
 
 
 def test_moves_appear_live(api, visit):
