@@ -12,7 +12,7 @@ test: .venv/installed-dev redis chromium
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
-	$(BIN)/pytest --numprocesses=2
+	$(BIN)/pytest --numprocesses=3 --dist=worksteal
 
 openapi.yaml: .venv/installed-dev
 	$(BIN)/python -m service.openapi_file > $@

@@ -44,7 +44,7 @@ def send_all(url, debates, seconds):
 @click.option("--debates", "count", default=5000)
 @click.option("--kills", default=50)
 def main(count, kills):
-    debates = sample_requests(count, seed=0, debaters=both(rollouts=300))
+    debates = sample_requests(count, seed=0, debaters=both(rollouts=1000))
     chance, killed = random.Random(0), Counter()
     with Cluster(DEBATE_LEASE_SECONDS=3) as cluster, ThreadPoolExecutor() as threads:
         service = cluster.serve(workers=2)

@@ -1,5 +1,6 @@
 """How this project's kernels are compiled, cached on disk and dispatched."""
 
+import fcntl
 import functools
 import hashlib
 import math
@@ -35,9 +36,19 @@ def kernel(function: Function, *, allocates: bool = False) -> Function:
     folder = _kernel_folder(function.__module__.partition(".")[0])
     usual_folder, numba.config.CACHE_DIR = numba.config.CACHE_DIR, folder
     try:
-        return cast(Function, numba.njit(cache=True, _nrt=allocates, **_OPTIONS)(function))
+        compiled = numba.njit(cache=True, _nrt=allocates, **_OPTIONS)(function)
     finally:
         numba.config.CACHE_DIR = usual_folder
+    cache, save = compiled._cache, compiled._cache.save_overload
+
+    # Two processes that save at once can pick one file name for different code.
+    def save_alone(*overload: Any) -> None:
+        with (Path(cache.cache_path) / "lock").open("w") as lock:
+            fcntl.flock(lock, fcntl.LOCK_EX)
+            save(*overload)
+
+    cache.save_overload = save_alone
+    return cast(Function, compiled)
 
 
 def allocating_kernel(function: Function) -> Function:

@@ -8,6 +8,7 @@ applies just the dense rows whose *features* changed.
 A *rough* score does the corrections and the dense layer in fixed point.
 """
 
+import math
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -48,7 +49,7 @@ FEATURES = POOLED * POOLED * WIDE
 FOUR_WIDE = 4 * WIDE
 # Dense rows are streamed this many at once: few enough for the prefetcher to follow them all.
 ROWS_A_PASS = 8
-# Corrections share 16 bits. More than these would be coarser than the doubt allows for.
+# Corrections share 16 bits. More than these would leave too many boards in doubt.
 MOST_ROUGH_CORRECTIONS = 400
 
 
@@ -69,6 +70,7 @@ class PaperWeights(NamedTuple):
     dense: Floats  # [FEATURES, HIDDEN]
     half_dense: NDArray[Any]
     rough_dense: Quantised
+    conv2_gain: np.float32  # the noise of one rounding in a correction, for each of its units
     doubt: np.float32  # of a rough score, for each unit of its noise
     output: Floats  # [classes, HIDDEN]
     output_bias: Floats  # [classes]
@@ -159,9 +161,11 @@ def _extend_known_board(
     count = _pool_features(scorer, reached, unit, keep)
     _copy(scorer.known.hidden, scorer.hidden)
     if rough:
+        # Each feature carries the rounding of about half of the corrections.
+        passed_on = weights.conv2_gain * unit * math.sqrt(count * scorer.listed_cells[cells, 0] / 2)
         unit = scale_amounts(changes, count)
         add_byte_rows(weights.rough_dense, changes, count, unit, scorer.hidden)
-        noise = byte_noise(changes, count, unit)
+        noise = np.float32(math.hypot(byte_noise(changes, count, unit), passed_on))
     elif len(weights.half_dense):
         _add_dense_rows(weights.half_dense, changes, count, scorer.hidden)
     else:
@@ -255,7 +259,8 @@ def _convolve_cells(
             for i in range(unsigned(listed[cell, 0]), unsigned(listed[cell + 1, 0])):
                 four += scaled(load(taps, (y, channels[i], 0, 0), FOUR_WIDE), amounts[i])
                 one += scaled(load(taps, (y, channels[i], 4, 0), WIDE), amounts[i])
-            count = listed[cell + 1, 0] - listed[cell, 0]
+            # An odd one out carries over to the next cell, or its half would add up to a bias.
+            count = listed[cell + 1, 0] - listed[cell, 0] + listed[cell, 0] % 2
             store(target, (row, col, 0), unbiased(four, count))
             store(target, (row, col + 4, 0), unbiased(one, count))
 

@@ -25,7 +25,7 @@ from judge_models.vectors import as_halves
 # An estimate's error is a sum of thousands of roundings, so it is close to normal. The doubt is
 # this many of its deviations, for the worst pair of classes. A sign goes wrong only if the error
 # exceeds the doubt plus the whole margin, which is far rarer than exceeding the doubt.
-DEVIATIONS = 3
+DEVIATIONS = 4
 
 
 def arrange_weights(weights: Weights) -> PaperWeights:
@@ -43,15 +43,17 @@ def arrange_weights(weights: Weights) -> PaperWeights:
     features = conv2.reshape(POOLED, 2, POOLED, 2, WIDE).max(axis=(1, 3)).clip(0).ravel()
     hidden = np.einsum("f,fh->h", features, dense, dtype=np.float64) + weights["dense.bias"]
     taps = weights["conv2.weight"][..., ::-1, ::-1].transpose(2, 1, 3, 0)
-    halves = as_halves(dense)
+    halves, rough_conv2, rough_dense = as_halves(dense), as_words(taps), as_bytes(dense)
+    gain = np.std(dense / rough_dense.scales) * np.sqrt(np.mean(rough_conv2.scales**2))
     arranged = PaperWeights(
         conv1=aligned(conv1),
         conv1_bias=aligned(weights["conv1.bias"]),
         conv2=aligned(taps),
-        rough_conv2=as_words(taps),
+        rough_conv2=rough_conv2,
         dense=aligned(dense[len(halves) :]),
         half_dense=halves,
-        rough_dense=as_bytes(dense),
+        rough_dense=rough_dense,
+        conv2_gain=np.float32(gain),
         doubt=np.float32(1),
         output=aligned(weights["logits.weight"]),
         output_bias=aligned(weights["logits.bias"]),

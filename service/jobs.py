@@ -2,6 +2,7 @@
 
 import contextlib
 import hashlib
+import json
 import logging
 import re
 import threading
@@ -34,11 +35,15 @@ def json_response(document: Any, status: int = 200) -> Response:
     return Response(msgspec.json.encode(document), status, content_type="application/json")
 
 
+def _sorted_json() -> bytes:
+    return json.dumps(g.document, sort_keys=True).encode()
+
+
 def create_job(
     kind: Kind,
     packed_entries: list[bytes],
     *,
-    body: Callable[[], bytes],
+    body: Callable[[], bytes] = _sorted_json,
     read: Reader,
     total: int | None = None,
 ) -> Response:

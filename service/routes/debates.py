@@ -1,6 +1,5 @@
 """/debates"""
 
-import json
 import re
 from typing import Any
 
@@ -49,7 +48,6 @@ def create_debate(request: dict[str, Any]) -> Response:
     return jobs.create_job(
         "debate",
         [pack(entry_from(request, find_card))],
-        body=lambda: json.dumps(g.document, sort_keys=True).encode(),
         read=_read,
     )
 

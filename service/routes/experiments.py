@@ -1,9 +1,8 @@
 """/experiments"""
 
-import json
 from typing import Any
 
-from flask import Response, g
+from flask import Response
 from werkzeug.exceptions import NotFound
 
 from service import jobs
@@ -40,7 +39,6 @@ def create_experiment(request: dict[str, Any]) -> Response:
         "experiment",
         [pack(experiment)],
         total=experiment.total,
-        body=lambda: json.dumps(g.document, sort_keys=True).encode(),
         read=_read,
     )
 

@@ -1,6 +1,5 @@
 """/trials: a person takes the judge's place in a debate that stays hidden until they choose."""
 
-import json
 import secrets
 from typing import Any
 
@@ -45,7 +44,6 @@ def create_trial(request: dict[str, Any]) -> Response:
     return jobs.create_job(
         "debate",
         [pack(entry_from(request | hidden))],
-        body=lambda: json.dumps(g.document, sort_keys=True).encode(),
         read=_read,
     )
 

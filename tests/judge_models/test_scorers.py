@@ -66,7 +66,7 @@ def test_boards_scored_as_additions_match_torch_whatever_came_before(judge, scor
 def test_an_estimate_is_about_as_close_as_its_doubt_says(any_judge, board, seed):
     scorer = any_judge.prepare(noise(seed))
     exact = logits_of(scorer, board)
-    doubt = estimate(scorer, np.array(board))
+    doubt = estimate(scorer, np.array(sorted(board)))
     assert np.ptp(scorer.logits - exact) <= 3 * doubt < 0.3 * len(board)
     assert logits_of(scorer, board).tobytes() == exact.tobytes()
 

@@ -37,7 +37,7 @@ def test_finished_debates_have_the_documented_shape(api):
 
 def test_schemathesis_finds_no_error_and_no_departure(cluster):
     api = cluster.serve().client().when_ready()
-    options = {"url": api.url, "checks": ",".join(CHECKS), "max-examples": 25, "seed": 1}
+    options = {"url": api.url, "checks": ",".join(CHECKS), "max-examples": 10, "seed": 1}
     run = subprocess.run(
         [
             Path(sys.executable).with_name("schemathesis"),

@@ -158,7 +158,8 @@ class WorkerProcess:
     def _fetch_judge(self, name: str, sha256: str) -> Judge:
         if content := JudgeStore(self._connection).content(sha256):
             return Judge(name, content)
-        raise UnfitWorkerError(f"It lacks the judge {name}, which is not in the store either.")
+        # No other worker would do better, so this is the debate's failure and not this worker's.
+        raise LookupError(f"The store has lost the weights of {name}.")
 
     def _check_fitness(self) -> None:
         """Play a tiny debate before every built-in judge, by every route that real ones take."""

@@ -17,7 +17,7 @@ def test_the_docs_start_a_debate_with_nothing_fetched_from_elsewhere(api):
 
         page.route("**/*", only_the_service)
         page.goto(f"{api.url}/docs")
-        page.get_by_text("Start a debate").click()
+        page.get_by_text("Start a debate", exact=True).click()
         page.get_by_role("button", name="Try it out").click()
         page.get_by_role("button", name="Execute").click()
         expect(page.locator(".live-responses-table .response .response-col_status")).to_have_text(

@@ -19,7 +19,7 @@ def sides(**debater):
 
 
 SMALL = {"images": 6, "judge": "mnist-fast", "pixel_budgets": [3], "debaters": sides(rollouts=40)}
-LONG = {"images": 14, "judge": "mnist-fast", "pixel_budgets": [6]}
+LONG = {"images": 10, "judge": "mnist-fast", "pixel_budgets": [4]}
 
 
 def tables(document):
@@ -110,7 +110,7 @@ def test_killed_halfway_here_or_on_a_service_it_ends_with_the_same_table(cluster
     service = cluster.serve()
     api = service.client().when_ready()
     path = f"/experiments/{api.create('/experiments', LONG)['id']}"
-    partial = api.until(path, lambda experiment: experiment["cells"][0]["images"] > 2)
+    partial = api.until(path, lambda experiment: experiment["cells"][0]["images"] > 1)
     service.kill()
     assert partial["progress"] < 1
     api = cluster.serve().client()

@@ -8,6 +8,7 @@ import time
 
 import pytest
 
+from judge_models.catalog import built_in_path
 from tests.processes import eventually
 from tests.requests_for import endless, game_of, quick, slow, undisturbed
 from worker.jobs.broker import queue_key
@@ -162,6 +163,15 @@ def test_a_worker_that_cannot_play_stops_and_fails_nothing(cluster, api, alterat
     assert "cannot play a test debate" in broken.log.read_text()
     assert api.get(f"/batches/{batch['id']}").json()["counts"]["queued"] == 3
     assert (api.get("/ready").status_code, api.metric(RETRIED)) == (503, 0)
+
+
+def test_a_judge_that_the_store_has_lost_fails_its_debate_and_no_worker(cluster, api):
+    sha256 = api.put("/judges/mine", data=built_in_path("mnist-fast").read_bytes()).json()["sha256"]
+    debate = api.create("/debates", quick(judge="mine"))
+    cluster.redis.delete(f"debate:weights:{sha256}")
+    cluster.start_worker()
+    assert "lost the weights" in api.ended(f"/debates/{debate['id']}", 120)["error"]["detail"]
+    assert api.create("/debates", quick(), wait=30)["status"] == "succeeded"
 
 
 def test_a_batching_worker_plays_many_debates_at_once_to_the_same_moves(cluster, api):
