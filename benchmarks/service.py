@@ -18,7 +18,6 @@ from service.entries import entry_from
 from tests.processes import Client, Cluster
 from tests.requests_for import endless, quick
 from worker.experiments.grid import create_experiment
-from worker.experiments.local import run_locally
 from worker.playing import play, warm_up
 
 JSON = {"Content-Type": "application/json"}
@@ -156,18 +155,17 @@ def growing(cluster):
 def experiments(cluster):
     """Against the same debates played in this process, with nothing around them."""
     api = cluster.serve().client().when_ready()
-    for judge, images in (("mnist-fast", 60), ("mnist-4px", 6)):
+    for judge, images in (("mnist-fast", 20), ("mnist-4px", 2)):
         request = {"images": images, "judge": [judge], "pixel_budgets": [4]}
         grid = create_experiment(**request)
         debates = [grid.debate_at(grid.place(number)) for number in range(grid.total)]
         warm_up(load_built_in(judge))
-        alone = timed(partial(list, map(play, debates)))
-        served = timed(partial(api.create, "/experiments", request, wait=60))
-        local = timed(partial(run_locally, grid, cluster.folder / judge, workers=1))
-        print(
-            f"An experiment with {judge}: {served / alone:.2f}x its games alone ({alone:.1f} s) on "
-            f"the service, and {local / alone:.2f}x locally, with starting a process"
-        )
+        alone = served = 0
+        # In turns, so that a machine whose speed drifts slows both alike.
+        for _ in range(3):
+            alone += timed(partial(list, map(play, debates)))
+            served += timed(partial(api.create, "/experiments", request, wait=60))
+        print(f"An experiment with {judge}: {served / alone:.2f}x its games alone ({alone:.0f} s)")
 
 
 PARTS = {

@@ -50,13 +50,14 @@ def curves_of(summary: dict[str, Any]) -> Iterator[Curve]:
             against = f", against {opponent}" if opponent else ""
             yield from _curve(title + against, axis, points, math.log, exact.get(title))
 
+    # Where each budget has its own judge, those judges make one curve.
+    budgets = {row["pixel_budget"] for row in rows}
+    own_judges = len({(row["judge"], row["pixel_budget"]) for row in rows}) == len(budgets)
+    own_judges &= len({row["judge"] for row in rows}) > 1
     by_budget = defaultdict(list)
     for row in rows:
         title = f"{rules(row)}, {name_debaters(row['debaters'])}"
-        # Where each budget has its own judge, those judges make one curve.
-        if len({(r["judge"], r["pixel_budget"]) for r in rows}) == len(
-            {r["pixel_budget"] for r in rows}
-        ):
+        if own_judges:
             title = title.removeprefix(f"{row['judge']}, ")
         by_budget[title].append((row["pixel_budget"], row))
     for title, points in by_budget.items():

@@ -21,6 +21,7 @@ from worker.transcripts import Transcript
 log = logging.getLogger(__name__)
 
 SLICE_SECONDS = 1.0
+ASK_MS = 50
 # How often progress is saved and a cancellation noticed. People watch single debates.
 RENEWAL_SECONDS = {PRIORITIES["debate"]: 0.1, PRIORITIES["batch"]: 0.5}
 MODEST_ROLLOUTS = 400_000
@@ -61,7 +62,7 @@ class _Chunk:
     def __init__(self, bench: Workbench, lease: Lease) -> None:
         self._bench, self._lease = bench, lease
         self._log = logging.LoggerAdapter(log, {"job_id": lease.job_id})
-        self._taken = time.monotonic()
+        self._taken, self._asked_ms = time.monotonic(), 0
         self._reports: list[Report] = []
         self._progress: tuple[int, Transcript] | None = None
         self._released, self._lost = threading.Event(), threading.Event()
@@ -133,6 +134,10 @@ class _Chunk:
             raise _InterruptedError
 
     def _must_yield(self) -> bool:
+        # A small judge's game takes only a few times as long as asking Redis.
+        if self._age_ms() - self._asked_ms < ASK_MS:
+            return False
+        self._asked_ms = self._age_ms()
         try:
             return self._bench.leases.more_urgent_work_waits(self._lease)
         except redis.RedisError:
