@@ -3,16 +3,24 @@ BIN := .venv/bin
 TORCH := torch==2.13.0
 TORCH_CPU_INDEX := https://download.pytorch.org/whl/cpu
 
-.PHONY: demo test redis chromium openapi.yaml
+.PHONY: demo test lint kernels redis chromium openapi.yaml
 
 demo: .venv/installed redis
 	$(BIN)/debate demo
 
 test: .venv/installed-dev redis chromium
+	$(MAKE) --jobs=2 lint kernels
+	$(BIN)/pytest --numprocesses=3 --dist=worksteal
+
+lint:
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
-	$(BIN)/pytest --numprocesses=3 --dist=worksteal
+
+# Compiled once here, and not by each of the tests' processes.
+kernels:
+	$(BIN)/debate play mnist:7 --liar 4 --pixel-budget 4 --honest-strategy exact >/dev/null
+	$(BIN)/debate play mnist:7 --liar 4 --pixel-budget 2 --honest-strategy exact >/dev/null
 
 openapi.yaml: .venv/installed-dev
 	$(BIN)/python -m service.openapi_file > $@

@@ -36,7 +36,8 @@ def test_finished_debates_have_the_documented_shape(api):
 
 
 def test_schemathesis_finds_no_error_and_no_departure(cluster):
-    api = cluster.serve().client().when_ready()
+    # The limit keeps generated experiments from occupying a core throughout.
+    api = cluster.serve(DEBATE_MAX_QUEUED_DEBATES=120).client().when_ready()
     options = {"url": api.url, "checks": ",".join(CHECKS), "max-examples": 10, "seed": 1}
     run = subprocess.run(
         [
