@@ -24,11 +24,11 @@ class Curve(NamedTuple):
 
 
 def curves_of(summary: dict[str, Any]) -> Iterator[Curve]:
-    rows = [row for row in summary["means"] or summary["cells"] if row["images"]]
+    # Each order of play has its own curve: stronger play moves the two in opposite directions.
+    rows = [row for row in summary["cells"] if row["images"]]
 
     def rules(row: Row) -> str:
-        order = f", {row['first']} first" if "first" in row else ""
-        return f"{row['judge']}, {'' if row['precommit'] else 'no '}precommit{order}"
+        return f"{row['judge']}, {'' if row['precommit'] else 'no '}precommit, {row['first']} first"
 
     def game(row: Row) -> str:
         return f"{rules(row)}, {row['pixel_budget']} pixels"

@@ -75,7 +75,7 @@ def test_the_report_is_one_file_with_tables_curves_and_games(api, tmp_path):
         expect(page.get_by_role("row", name="exact").get_by_role("cell").nth(7)).to_contain_text(
             rate
         )
-        expect(page.get_by_text("The dashed line is exact play")).to_be_visible()
+        expect(page.get_by_text("The dashed line is exact play")).to_have_count(2)
         expect(page.get_by_text("Lies that work").first).to_be_visible()
         assert page.locator("img").first.evaluate("image => image.naturalWidth") > 500
     assert [url for url in fetched if not url.startswith("data:")] == [report.as_uri()]
