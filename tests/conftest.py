@@ -20,12 +20,16 @@ def judge():
 
 @pytest.fixture(scope="session")
 def make_judge():
-    """Makes an untrained judge in float32, with every weight multiplied by `scale`."""
+    """Makes an untrained judge in float32, with every weight multiplied by `scale`.
 
-    def make(*, classes=10, scale=2.0, architecture="paper"):
+    `offset` is added to all of its logits.
+    """
+
+    def make(*, classes=10, scale=2.0, offset=0.0, architecture="paper"):
         torch.manual_seed(0)
         tensors = NETWORKS[architecture](classes).state_dict()
         weights = {name: tensor.numpy() * np.float32(scale) for name, tensor in tensors.items()}
+        weights["logits.bias"] += offset
         description = Description(
             architecture=architecture,
             dataset="mnist",

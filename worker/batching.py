@@ -21,7 +21,7 @@ from judge_models.judges import Judge
 from judge_models.scoring import logits_of
 from judge_models.torch_scorer import score_boards
 from worker import rules
-from worker.driving import CLOSE_CALL
+from worker.driving import close_call
 from worker.hearings import Hearing, contest
 from worker.searches.stepping import FINISHED, Search, resume
 
@@ -42,6 +42,7 @@ class _Seats(NamedTuple):
     revealed: NDArray[np.bool_]  # [seats, PIXELS]
     claims: NDArray[np.int64]  # [seats, 2]
     margins: NDArray[np.float64]  # [seats]
+    too_close: NDArray[np.bool_]  # [seats]
     finished: NDArray[np.bool_]  # [seats]
     boards_scored: NDArray[np.int64]  # [seats]
 
@@ -53,6 +54,7 @@ def _seat_for(hearing: Hearing) -> _Seats:
         revealed=np.zeros((1, PIXELS), np.bool_),
         claims=np.array([[game.honest, game.liar]], np.int64),
         margins=np.zeros(1),
+        too_close=np.zeros(1, np.bool_),
         finished=np.zeros(1, np.bool_),
         boards_scored=np.zeros(1, np.int64),
     )
@@ -87,7 +89,7 @@ class _Group:
             return
         seats = self._seats
         _write_margins(self._score(seats), seats)
-        for index in np.flatnonzero(abs(seats.margins) < CLOSE_CALL):
+        for index in np.flatnonzero(seats.too_close):
             hearing = self.entries[index].hearing
             settled = logits_of(hearing.scorer, np.flatnonzero(seats.revealed[index]))
             seats.margins[index] = rules.contest(settled, *seats.claims[index])[1]
@@ -185,6 +187,7 @@ def _write_margins(logits: NDArray[np.float32], seats: _Seats) -> None:
     for index in range(len(logits)):
         honest, liar = seats.claims[index, 0], seats.claims[index, 1]
         seats.margins[index] = contest(logits[index], honest, liar)[1]
+        seats.too_close[index] = abs(seats.margins[index]) <= close_call(logits[index])
 
 
 # A typed list's own methods are compiled anew in every process. These are cached.

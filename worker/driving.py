@@ -4,15 +4,16 @@ import threading
 from typing import Protocol
 
 import numpy as np
+from numpy.typing import NDArray
 
 from judge_models.compiling import inlined, kernel
 from judge_models.scoring import Board, Scorer, score
 from worker.hearings import Hearing, contest
 from worker.searches.stepping import FINISHED, Search, resume
 
-# Scores differ in their last bits with the route taken to them: by up to 1e-5 on a CPU. Margins
-# this near zero are scored again by one fixed route, so that a board's winner never varies.
-CLOSE_CALL = 1e-3
+# Logits differ in their last bits with the route taken to them: by up to 1e-5 on a CPU. This
+# allows for that as a share of the largest, since an added judge's may be of any size.
+ROUNDING = 1e-3
 # Compiled code returns this often, so that a debate can be interrupted.
 BOARDS_A_CALL = 4096
 
@@ -64,10 +65,18 @@ def _drive(
                 board, known = spare, 0
             doubt = score(scorer, board, size, known, np.bool_(care == _ESTIMATE))
             margin = contest(scorer.logits, honest, liar)[1]
-            # Rounding grows with the logits, and an uploaded judge's may be of any size.
-            if abs(margin) > doubt + CLOSE_CALL * max(1, abs(scorer.logits[honest])):
+            if abs(margin) > doubt + close_call(scorer.logits):
                 break
     return BOARDS_A_CALL, margin
+
+
+@inlined
+def close_call(logits: NDArray[np.float32]) -> np.float32:
+    """A margin this near zero is scored again by one fixed route, so its sign never varies."""
+    largest = np.float32(1)
+    for label in range(len(logits)):
+        largest = max(largest, abs(logits[label]))
+    return np.float32(ROUNDING) * largest
 
 
 @inlined

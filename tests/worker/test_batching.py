@@ -36,7 +36,7 @@ def batches(monkeypatch):
     def recording(network, images, revealed, *, device):
         sizes.append(len(images))
         logits = score_boards(network, images, revealed, device=device)
-        return logits + (torch.rand(logits.shape) * 5e-4).numpy()
+        return logits + torch.rand(logits.shape).numpy() * 5e-4 * abs(logits).clip(1)
 
     monkeypatch.setattr(batching, "score_boards", recording)
     return sizes
@@ -68,8 +68,11 @@ def test_running_out_of_device_memory_shrinks_the_batch_and_loses_nothing(batche
     assert 0 < len(refused) < 20
 
 
-def test_close_calls_are_settled_as_on_the_cpu(batches, make_judge):
-    unsure = make_judge(scale=0)
+@pytest.mark.parametrize("offset", [0, 10_000, -10_000])
+def test_close_calls_are_settled_as_on_the_cpu_whatever_the_logits_size(
+    batches, make_judge, offset
+):
+    unsure = make_judge(scale=0, offset=offset)
     close = create_debate(
         DatasetImage("mnist", 7),
         claims=Claims(9, 4),
