@@ -30,8 +30,8 @@ class Connection:
         self.redis: Any = _client(url, TIMEOUT_SECONDS)
         self._patient_redis = _client(url, PATIENT_TIMEOUT_SECONDS)
         self._scripts = {
-            path.stem: self.redis.register_script(path.read_text())
-            for path in Path(__file__).parent.glob("*.lua")
+            name: self.redis.register_script(_lua("prelude") + _lua(name))
+            for name in ("store", "rooms")
         }
 
     def run(
@@ -66,6 +66,10 @@ class Connection:
             log.warning("Redis has appendonly off, so it will lose jobs if it restarts.")
         if info.get("maxmemory_policy", "noeviction") != "noeviction":
             log.warning("Redis's maxmemory-policy is not noeviction, so it may discard jobs.")
+
+
+def _lua(name: str) -> str:
+    return Path(__file__).with_name(f"{name}.lua").read_text()
 
 
 def _client(url: str, timeout: float) -> redis.Redis:

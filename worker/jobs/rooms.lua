@@ -3,26 +3,17 @@
 -- `debate:room:<id>` is a hash: its owner, `room` (the rounds and options), `links`, `state`, and
 -- `content<n>` for each round. `debate:room:<id>:events` lists its events in order.
 
-local call = redis.call
 local command, args = ARGV[1], cjson.decode(ARGV[2])
 local key = 'debate:room:' .. args.id
-local FIRST_BLOB = 3
-
-local function listing(owner) return 'debate:list:' .. owner .. ':room:all' end
 
 if command == 'create' then
-  local earlier = args.idempotency and call('GET', args.idempotency)
-  if earlier then
-    local id, fingerprint = string.match(earlier, '(%S+) (%S+)')
-    return { fingerprint == args.fingerprint and 'repeated' or 'conflict', id }
-  end
+  local repeated = answer_to_repeat(args)
+  if repeated then return repeated end
   call('HSET', key, 'owner', args.owner, 'created_at', call('TIME')[1])
   for i, name in ipairs(args.fields) do call('HSET', key, name, ARGV[FIRST_BLOB + i - 1]) end
-  call('ZADD', listing(args.owner), 0, args.id)
-  if args.idempotency then
-    call('SET', args.idempotency, args.id .. ' ' .. args.fingerprint)
-    call('HSET', key, 'idempotency', args.idempotency)
-  end
+  call('ZADD', listing(args.owner, 'room'), 0, args.id)
+  use_idempotency_key(args)
+  if args.idempotency then call('HSET', key, 'idempotency', args.idempotency) end
   return { 'created', args.id }
 end
 
@@ -31,7 +22,7 @@ if not owner then return 0 end
 
 if command == 'delete' then
   call('UNLINK', key, key .. ':events', idempotency or key)
-  call('ZREM', listing(owner), args.id)
+  call('ZREM', listing(owner, 'room'), args.id)
 -- Appending succeeds only if nothing has happened since the move was checked against the rules.
 elseif call('LLEN', key .. ':events') == args.after then
   call('RPUSH', key .. ':events', ARGV[FIRST_BLOB])
@@ -39,5 +30,5 @@ elseif call('LLEN', key .. ':events') == args.after then
 else
   return 0
 end
-call('PUBLISH', 'debate:changed:' .. args.id, '')
+announce(args.id)
 return 1

@@ -21,7 +21,6 @@ local MAX_CHUNK = 512
 local LEASES, EXPIRING, WORKERS = 'debate:leases', 'debate:expiring', 'debate:workers'
 local UNFINISHED, METRICS = 'debate:unfinished', 'debate:metrics'
 
-local call = redis.call
 local clock = call('TIME')
 local now = clock[1] * 1000 + math.floor(clock[2] / 1000)
 
@@ -72,14 +71,10 @@ local function has_ended(job) return job.finished_at ~= nil end
 
 local function untaken(job) return job.total - job.next + #job.returned end
 
-local function listing(job, status)
-  return 'debate:list:' .. job.owner .. ':' .. job.kind .. ':' .. (status or 'all')
-end
-
 local function set_status(job, status)
   if status == job.status then return end
-  call('ZREM', listing(job, job.status), job.id)
-  call('ZADD', listing(job, status), 0, job.id)
+  call('ZREM', listing(job.owner, job.kind, job.status), job.id)
+  call('ZADD', listing(job.owner, job.kind, status), 0, job.id)
   job.status = status
 end
 
@@ -112,8 +107,6 @@ local function issue_ticket(job)
   call('ZADD', waiting(job), job.ticket, job.id)
   return { job.id, job.ticket, job.priority }
 end
-
-local function announce(job) call('PUBLISH', 'debate:changed:' .. job.id, '') end
 
 local function end_job(job, status)
   call('ZREM', waiting(job), job.id)
@@ -171,7 +164,7 @@ local function settle(job, token, lease, reports)
     ticket = issue_ticket(job)
   end
   save_job(job)
-  announce(job)
+  announce(job.id)
   return ticket
 end
 
@@ -188,13 +181,13 @@ local function cancel(job)
   count_ended(job, 'canceled', job.total - job.succeeded - job.failed)
   count_running(job, 0 - job.running)
   save_job(job)
-  announce(job)
+  announce(job.id)
 end
 
 local function delete(job)
   cancel(job)
-  call('ZREM', listing(job), job.id)
-  call('ZREM', listing(job, job.status), job.id)
+  call('ZREM', listing(job.owner, job.kind), job.id)
+  call('ZREM', listing(job.owner, job.kind, job.status), job.id)
   call('ZREM', EXPIRING, job.id)
   if job.idempotency then call('DEL', job.idempotency) end
   call('UNLINK', job.key, 'debate:outcomes:' .. job.id)
@@ -226,14 +219,10 @@ local function take_chunk(job, size)
 end
 
 local commands = {}
-local FIRST_BLOB = 3
 
 function commands.create(args)
-  local earlier = args.idempotency and call('GET', args.idempotency)
-  if earlier then
-    local id, fingerprint = string.match(earlier, '(%S+) (%S+)')
-    return { fingerprint == args.fingerprint and 'repeated' or 'conflict', id }
-  end
+  local repeated = answer_to_repeat(args)
+  if repeated then return repeated end
   local total = args.total
   if tonumber(call('HGET', UNFINISHED, args.owner) or 0) + total > args.max_unfinished then
     return { 'full' }
@@ -246,9 +235,9 @@ function commands.create(args)
   }
   for i = FIRST_BLOB, #ARGV do call('HSET', job.key, 'd' .. (i - FIRST_BLOB), ARGV[i]) end
   set_status(job, 'queued')
-  call('ZADD', listing(job), 0, job.id)
+  call('ZADD', listing(job.owner, job.kind), 0, job.id)
   call('HINCRBY', UNFINISHED, job.owner, total)
-  if job.idempotency then call('SET', job.idempotency, job.id .. ' ' .. args.fingerprint) end
+  use_idempotency_key(args)
   local ticket = issue_ticket(job)
   save_job(job)
   return { 'created', job.id, ticket }
