@@ -97,13 +97,11 @@ def aligned(values: ArrayLike, dtype: DTypeLike = np.float32) -> NDArray[Any]:
 
 @functools.cache
 def _kernel_folder(package: str) -> str:
-    # Numba notices a change to a kernel's own file, but not to the kernels that it calls. Naming
-    # the folder after all of their sources means that stale machine code is never loaded.
+    # Numba notices a change to a kernel's own file, but not to the kernels and constants that it
+    # uses. Naming the folder after all the sources means that stale machine code is never loaded.
     digest = hashlib.sha256()
     for name in sorted({"judge_models", package}):
         for path in sorted(Path(sys.modules[name].__path__[0]).rglob("*.py")):
-            source = path.read_bytes()
-            if b"numba" in source.lower() or b"judge_models.compiling" in source:
-                digest.update(source)
+            digest.update(path.read_bytes())
     root = os.environ.get("NUMBA_CACHE_DIR") or cache_folder() / "kernels"
     return str(Path(root) / digest.hexdigest()[:16])

@@ -5,11 +5,11 @@ convolution. Its effect there, alone, is tabulated once per image. A board adds 
 tables, corrects the cells that they share (the first pool is not linear), pools again, and
 applies just the dense rows whose *features* changed.
 
-A *rough* score does the corrections and the dense layer in fixed point.
+An *estimate* does all of that in 16-bit integers, with dense weights of five or six bits.
 """
 
 import math
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -18,16 +18,26 @@ from judge_models.compiling import implements, inlined, kernel, signed, unsigned
 from judge_models.datasets import SIDE
 from judge_models.fixed_point import (
     Changes,
-    Quantised,
-    add_byte_rows,
-    as_floats,
-    byte_noise,
+    add_packed_rows,
+    packing_noise,
     scale_amounts,
-    scaled,
-    unbiased,
+)
+from judge_models.paper_layout import (
+    CELLS,
+    HIDDEN,
+    MOST_ROUGH_PIXELS,
+    NARROW,
+    POOLED,
+    WIDE,
+    Floats,
+    Integers,
+    Output,
+    PaperScorer,
+    Workspace,
 )
 from judge_models.scoring import Board, score
 from judge_models.vectors import (
+    count_bits,
     filled,
     load,
     lowest_bit,
@@ -37,80 +47,72 @@ from judge_models.vectors import (
     store,
     sum_lanes,
 )
+from judge_models.words import LARGEST_WORD, as_floats, nearest_words, scaled
 
-Floats = NDArray[np.float32]
-Integers = NDArray[np.int64]
-
-CELLS, POOLED = 14, 7
-# With two cells of margin all round, a convolution needs no check for the edge.
-PADDED = CELLS + 4
-NARROW, WIDE, HIDDEN = 32, 64, 1024
-FEATURES = POOLED * POOLED * WIDE
 FOUR_WIDE = 4 * WIDE
 # Dense rows are streamed this many at once: few enough for the prefetcher to follow them all.
 ROWS_A_PASS = 8
-# Corrections share 16 bits. More than these would leave too many boards in doubt.
-MOST_ROUGH_CORRECTIONS = 400
-
-
-class Activations(NamedTuple):
-    conv2: Floats  # [CELLS, CELLS, WIDE], before pooling
-    features: Floats  # [FEATURES], ordered by row, column, channel
-    hidden: Floats  # [HIDDEN], before ReLU
-
-
-class PaperWeights(NamedTuple):
-    # A pixel's effect on the four positions of a cell, by its offset from the cell's corner + 2.
-    conv1: Floats  # [plane, 6, 6, 4, NARROW]
-    conv1_bias: Floats  # [NARROW]
-    # A cell's effect on its neighbours, by their offset from it + 2.
-    conv2: Floats  # [5, NARROW, 5, WIDE]
-    rough_conv2: Quantised
-    # One of these two is empty, so that the same machine code serves files of either precision.
-    dense: Floats  # [FEATURES, HIDDEN]
-    half_dense: NDArray[Any]
-    rough_dense: Quantised
-    conv2_gain: np.float32  # the noise of one rounding in a correction, for each of its units
-    doubt: np.float32  # of a rough score, for each unit of its noise
-    output: Floats  # [classes, HIDDEN]
-    output_bias: Floats  # [classes]
-    blank: Activations  # of the board with nothing revealed
-
-
-class PaperScorer(NamedTuple):
-    weights: PaperWeights
-    values: Floats  # [PIXELS], over 255
-    tabulated: NDArray[np.bool_]  # [PIXELS]
-    pool1_alone: Floats  # [PIXELS, 3, 3, NARROW], a lone pixel's change to its cells
-    conv2_alone: Floats  # [PIXELS, 7, 7, WIDE], and to the second convolution
-    known_board: Integers  # [1 + PIXELS], its size and then its pixels
-    known: Activations
-    conv2_change: Floats  # [PADDED, PADDED, WIDE], zero between boards but for its margin
-    rough_change: NDArray[np.int16]  # the same, for the corrections of a rough score
-    lanes: Floats  # [WIDE], for picking single lanes out of a vector
-    # One bit a cell, with a cell of margin all round. Zero between boards but for that margin.
-    touched: Integers  # [CELLS + 2]
-    shared: Integers  # [CELLS + 2]
-    changes: Changes
-    listed_cells: Integers  # [CELLS * CELLS + 1, 3]: where its changes start, its top, its left
-    hidden: Floats  # [HIDDEN]
-    logits: Floats  # [classes]
+LANES_AT_ONCE = 16
 
 
 @implements(score, PaperScorer)
 def _score(scorer: PaperScorer, board: Board, size: int, known: int, rough: np.bool_) -> np.float32:
-    if not _is_known(scorer.known_board, board, known):
-        _forget_known_board(scorer)
-        _extend_known_board(scorer, board, signed(0), known, np.bool_(True), np.bool_(False))
-    noise = _extend_known_board(scorer, board, known, size, np.bool_(False), rough)
-    weights = scorer.weights
+    for turn in range(size):
+        if not scorer.tabulated[unsigned(board[turn])]:
+            _tabulate(scorer, board[turn])
+    if rough:
+        return _estimate(scorer, board, size, known)
+    _know(scorer, board, known)
+    _apply_dense(scorer, _change_features_exactly(scorer, board, known, size, np.bool_(False)))
+    _write_logits(scorer, scorer.weights.output)
+    return np.float32(0)
+
+
+@kernel
+def _estimate(scorer: PaperScorer, board: Board, size: int, known: int) -> np.float32:
+    """Returns the doubt."""
+    weights, changes, space = scorer.weights.rough, scorer.changes, scorer.rough
+    cells, ratio = 0, np.float32(np.inf)
+    if size <= MOST_ROUGH_PIXELS:
+        cells = _list_corrections(scorer, board, 0, size)
+        ratio = scale_amounts(changes, scorer.listed_cells[cells, 0]) * weights.tap_unit
+    if ratio < LARGEST_WORD:
+        reached = _add_lone_pixels(space, board, 0, size)
+        _convolve_cells(
+            scorer, cells, space.conv2.taps, changes.integers, space.change, np.int16(ratio)
+        )
+        count = _pool_features(scorer, space, reached, np.bool_(False))
+        _copy(weights.blank.hidden, scorer.hidden)
+        # Each feature carries the rounding of about half of the tables, cells and corrections.
+        fine = scorer.listed_cells[cells, 0] * (ratio / 2**16) ** 2
+        passed_on = weights.conv2_gain * math.sqrt(count * (size + cells + fine) / 2)
+    else:
+        # The convolution of so crowded a board does not fit 16 bits.
+        _know(scorer, board, known)
+        count = _change_features_exactly(scorer, board, known, size, np.bool_(False))
+        for place in range(len(weights.units)):
+            scorer.hidden[place] = scorer.exact.before.hidden[unsigned(weights.units[place])]
+        passed_on = np.float32(0)
+    unit = scale_amounts(changes, count)
+    add_packed_rows(weights.dense, changes, count, unit, scorer.hidden)
+    _write_logits(scorer, weights.output)
+    return np.float32(math.hypot(packing_noise(changes, count, unit), passed_on)) * weights.doubt
+
+
+@inlined
+def _write_logits(scorer: PaperScorer, output: Output) -> None:
     for label in range(len(scorer.logits)):
         sums = filled(0, WIDE)
-        for unit in range(0, HIDDEN, WIDE):
+        for unit in range(0, output.weights.shape[1], WIDE):
             active = relu(load(scorer.hidden, (unit,), WIDE))
-            sums += active * load(weights.output, (label, unit), WIDE)
-        scorer.logits[label] = sum_lanes(sums) + weights.output_bias[label]
-    return noise * weights.doubt
+            sums += active * load(output.weights, (label, unit), WIDE)
+        scorer.logits[label] = sum_lanes(sums) + output.bias[label]
+
+
+@inlined
+def _know(scorer: PaperScorer, board: Board, known: int) -> None:
+    if not _is_known(scorer.known_board, board, known):
+        _replace_known_board(scorer, board, known)
 
 
 @inlined
@@ -121,14 +123,19 @@ def _is_known(known_board: Integers, board: Board, known: int) -> bool:
     return bool(same)
 
 
-@inlined
-def _forget_known_board(scorer: PaperScorer) -> None:
-    blank, known = scorer.weights.blank, scorer.known
+@kernel
+def _replace_known_board(scorer: PaperScorer, board: Board, size: int) -> None:
+    blank, known = scorer.weights.blank, scorer.exact.before
     for row in range(CELLS):
         for col in range(CELLS):
             store(known.conv2, (row, col, 0), load(blank.conv2, (row, col, 0), WIDE))
     _copy(blank.features, known.features)
     _copy(blank.hidden, known.hidden)
+    _apply_dense(scorer, _change_features_exactly(scorer, board, signed(0), size, np.bool_(True)))
+    _copy(scorer.hidden[:HIDDEN], known.hidden)
+    scorer.known_board[0] = size
+    for turn in range(size):
+        scorer.known_board[1 + turn] = board[turn]
 
 
 @inlined
@@ -138,44 +145,17 @@ def _copy(source: Floats, target: Floats) -> None:
 
 
 @kernel
-def _extend_known_board(
-    scorer: PaperScorer, board: Board, known: int, size: int, keep: np.bool_, rough: np.bool_
-) -> np.float32:
-    """Compute `scorer.hidden` for `board[:size]`, and if `keep`, make that the known board.
+def _change_features_exactly(
+    scorer: PaperScorer, board: Board, known: int, size: int, keep: np.bool_
+) -> int:
+    """List the features that `board[known:size]` changes, and count them.
 
-    Returns the *noise*, to which the error of a rough score is proportional.
+    If `keep`, later boards add to this one.
     """
-    reached = 0
-    for turn in range(known, size):
-        if not scorer.tabulated[board[turn]]:
-            _tabulate(scorer, board[turn])
-        reached |= _add_lone_pixel(scorer, board[turn])
-    weights, changes = scorer.weights, scorer.changes
-    cells, unit, noise = _list_corrections(scorer, board, known, size), np.float32(0), np.float32(0)
-    if rough and scorer.listed_cells[cells, 0] <= MOST_ROUGH_CORRECTIONS:
-        unit = scale_amounts(changes, scorer.listed_cells[cells, 0])
-        taps = weights.rough_conv2.integers
-        _convolve_cells(scorer, cells, taps, changes.integers, scorer.rough_change)
-    else:
-        _convolve_cells(scorer, cells, weights.conv2, changes.amounts, scorer.conv2_change)
-    count = _pool_features(scorer, reached, unit, keep)
-    _copy(scorer.known.hidden, scorer.hidden)
-    if rough:
-        # Each feature carries the rounding of about half of the corrections.
-        passed_on = weights.conv2_gain * unit * math.sqrt(count * scorer.listed_cells[cells, 0] / 2)
-        unit = scale_amounts(changes, count)
-        add_byte_rows(weights.rough_dense, changes, count, unit, scorer.hidden)
-        noise = np.float32(math.hypot(byte_noise(changes, count, unit), passed_on))
-    elif len(weights.half_dense):
-        _add_dense_rows(weights.half_dense, changes, count, scorer.hidden)
-    else:
-        _add_dense_rows(weights.dense, changes, count, scorer.hidden)
-    if keep:
-        _copy(scorer.hidden, scorer.known.hidden)
-        scorer.known_board[0] = size
-        for turn in range(size):
-            scorer.known_board[1 + turn] = board[turn]
-    return noise
+    space, cells = scorer.exact, _list_corrections(scorer, board, known, size)
+    reached = _add_lone_pixels(space, board, known, size)
+    _convolve_cells(scorer, cells, space.conv2.taps, scorer.changes.amounts, space.change, None)
+    return _pool_features(scorer, space, reached, keep)
 
 
 @inlined
@@ -196,19 +176,18 @@ def _around(centre: int, reach: int) -> range:
 
 
 @inlined
-def _pool1(scorer: PaperScorer, board: Board, size: int, row: int, col: int) -> Any:
-    """One cell's NARROW channels after the first pool, with `board[:size]` revealed."""
+def _pool1(scorer: PaperScorer, count: int, row: int, col: int) -> Any:
+    """One cell's NARROW channels after the first pool, with `count` nearby pixels revealed."""
     conv1 = scorer.weights.conv1
     first = second = third = fourth = load(scorer.weights.conv1_bias, (0,), NARROW)
-    for turn in range(size):
-        y, x = _place_of(board[turn])
-        y, x = y - 2 * row + 2, x - 2 * col + 2
-        if 0 <= y < 6 and 0 <= x < 6:
-            value = scorer.values[board[turn]]
-            first += _conv1_effect(conv1, y, x, 0, value)
-            second += _conv1_effect(conv1, y, x, 1, value)
-            third += _conv1_effect(conv1, y, x, 2, value)
-            fourth += _conv1_effect(conv1, y, x, 3, value)
+    for i in range(unsigned(count)):
+        pixel = scorer.nearby[i]
+        y, x = _place_of(pixel)
+        y, x, value = y - 2 * row + 2, x - 2 * col + 2, scorer.values[unsigned(pixel)]
+        first += _conv1_effect(conv1, y, x, 0, value)
+        second += _conv1_effect(conv1, y, x, 1, value)
+        third += _conv1_effect(conv1, y, x, 2, value)
+        fourth += _conv1_effect(conv1, y, x, 3, value)
     return relu(maximum(maximum(first, second), maximum(third, fourth)))
 
 
@@ -223,13 +202,15 @@ def _list_changes(scorer: PaperScorer, change: Any, first_index: int, count: int
     """Append a vector's nonzero lanes to `scorer.changes`, and return their new count."""
     store(scorer.lanes, (0,), change)
     pending = nonzero_lanes(change)
-    while pending:
-        lane = lowest_bit(pending)
-        pending &= pending - 1
-        scorer.changes.indices[unsigned(count)] = first_index + lane
-        scorer.changes.amounts[unsigned(count)] = scorer.lanes[unsigned(lane)]
-        count += 1
-    return count
+    total: int = count + count_bits(pending)
+    # Overrunning the end costs less than a branch for each lane.
+    for first in range(count, total, LANES_AT_ONCE):
+        for step in range(LANES_AT_ONCE):
+            lane = lowest_bit(pending)
+            pending &= pending - 1
+            scorer.changes.indices[unsigned(first + step)] = first_index + lane
+            scorer.changes.amounts[unsigned(first + step)] = scorer.lanes[unsigned(lane)]
+    return total
 
 
 @inlined
@@ -243,59 +224,79 @@ def _list_cell(scorer: PaperScorer, change: Any, top: int, left: int, cells: int
 
 @inlined
 def _convolve_cells(
-    scorer: PaperScorer, cells: int, taps: NDArray[Any], amounts: NDArray[Any], target: NDArray[Any]
+    scorer: PaperScorer,
+    cells: int,
+    taps: NDArray[Any],
+    amounts: NDArray[Any],
+    target: NDArray[Any],
+    ratio: np.int16 | None,
 ) -> None:
-    """Add the listed cells' effects to `target`. The last three are all floats or all integers."""
+    """Add the listed cells' effects to `target`, in floats or, given a `ratio`, in integers.
+
+    Those are summed in a finer unit than the target's: `ratio` / 65536 of it.
+    """
     listed, channels = scorer.listed_cells, scorer.changes.indices
     # One row of taps fits the fastest cache, so it serves every cell before the next is read.
     for y in range(5):
         for cell in range(cells):
             row, col = listed[cell, 1] + y, listed[cell, 2]
+            start, stop = listed[cell, 0], listed[cell + 1, 0]
             # Vectors are fast only at a power of two, so five cells are four and one.
-            four, one = (
-                load(target, (row, col, 0), FOUR_WIDE),
-                load(target, (row, col + 4, 0), WIDE),
-            )
-            for i in range(unsigned(listed[cell, 0]), unsigned(listed[cell + 1, 0])):
+            four = old_four = load(target, (row, col, 0), FOUR_WIDE)
+            one = old_one = load(target, (row, col + 4, 0), WIDE)
+            if ratio is not None:
+                # Integer products round down, so start half a unit up for each, and half of the
+                # target's. What is left over carries to the next cell, or it would be a bias.
+                half = 2**15 / max(signed(ratio), 32)
+                owed = (start + 1) / 2 + cell * half
+                halves = np.int16(int((stop + 1) / 2 + (cell + 1) * half) - int(owed))
+                four, one = filled(halves, FOUR_WIDE), filled(halves, WIDE)
+            for i in range(unsigned(start), unsigned(stop)):
                 four += scaled(load(taps, (y, channels[i], 0, 0), FOUR_WIDE), amounts[i])
                 one += scaled(load(taps, (y, channels[i], 4, 0), WIDE), amounts[i])
-            # An odd one out carries over to the next cell, or its half would add up to a bias.
-            count = listed[cell + 1, 0] - listed[cell, 0] + listed[cell, 0] % 2
-            store(target, (row, col, 0), unbiased(four, count))
-            store(target, (row, col + 4, 0), unbiased(one, count))
+            if ratio is not None:
+                four, one = old_four + scaled(four, ratio), old_one + scaled(one, ratio)
+            store(target, (row, col, 0), four)
+            store(target, (row, col + 4, 0), one)
 
 
 @kernel
 def _tabulate(scorer: PaperScorer, pixel: int) -> None:
     centre_row, centre_col = _cell_of(pixel)
-    table = scorer.conv2_alone[pixel]
+    table, cells = scorer.exact.alone[pixel], 0
     for y in range(7):
         for x in range(7):
             store(table, (y, x, 0), filled(0, WIDE))
-    alone, cells = scorer.changes.indices[-1:], 0
-    alone[0] = pixel
+    scorer.nearby[0] = pixel
     for row in _around(centre_row, 1):
         for col in _around(centre_col, 1):
-            change = _pool1(scorer, alone, 1, row, col) - _pool1(scorer, alone, 0, row, col)
+            change = _pool1(scorer, 1, row, col) - _pool1(scorer, 0, row, col)
             y, x = row - centre_row + 1, col - centre_col + 1
             store(scorer.pool1_alone, (pixel, y, x, 0), change)
             cells = _list_cell(scorer, change, y, x, cells)
-    _convolve_cells(scorer, cells, scorer.weights.conv2, scorer.changes.amounts, table)
+    _convolve_cells(scorer, cells, scorer.weights.conv2.taps, scorer.changes.amounts, table, None)
+    factors = 1 / load(scorer.rough.conv2.output_units, (0,), WIDE)
+    for y in range(7):
+        for x in range(7):
+            words = nearest_words(factors * load(table, (y, x, 0), WIDE))
+            store(scorer.rough.alone, (pixel, y, x, 0), words)
     scorer.tabulated[pixel] = True
 
 
 @inlined
-def _add_lone_pixel(scorer: PaperScorer, pixel: int) -> int:
-    """Add a pixel's table to `conv2_change`. Returns a bit for each pooled cell it reaches."""
-    centre_row, centre_col = _cell_of(pixel)
+def _add_lone_pixels(space: Workspace, board: Board, known: int, size: int) -> int:
+    """Add the new pixels' tables to the change. Returns a bit for each pooled cell they reach."""
     reached = 0
-    for row in _around(centre_row, 3):
-        for col in _around(centre_col, 3):
-            offset = (pixel, row - centre_row + 3, col - centre_col + 3, 0)
-            sums = load(scorer.conv2_change, (row + 2, col + 2, 0), WIDE)
-            sums += load(scorer.conv2_alone, offset, WIDE)
-            store(scorer.conv2_change, (row + 2, col + 2, 0), sums)
-            reached |= 1 << (row // 2 * POOLED + col // 2)
+    for turn in range(known, size):
+        pixel = board[turn]
+        centre_row, centre_col = _cell_of(pixel)
+        for row in _around(centre_row, 3):
+            for col in _around(centre_col, 3):
+                offset = (pixel, row - centre_row + 3, col - centre_col + 3, 0)
+                sums = load(space.change, (row + 2, col + 2, 0), WIDE)
+                sums += load(space.alone, offset, WIDE)
+                store(space.change, (row + 2, col + 2, 0), sums)
+                reached |= 1 << (row // 2 * POOLED + col // 2)
     return reached
 
 
@@ -314,13 +315,14 @@ def _list_corrections(scorer: PaperScorer, board: Board, known: int, size: int) 
         while pending:
             col = lowest_bit(pending)
             pending &= pending - 1
-            assumed = before = _pool1(scorer, board, known, row, col)
-            for turn in range(known, size):
-                centre_row, centre_col = _cell_of(board[turn])
-                y, x = row - centre_row + 1, col - centre_col + 1
-                if 0 <= y < 3 and 0 <= x < 3:
-                    assumed += load(scorer.pool1_alone, (board[turn], y, x, 0), NARROW)
-            after = _pool1(scorer, board, size, row, col)
+            old = _list_nearby(scorer, board, 0, known, 0, row, col)
+            count = _list_nearby(scorer, board, known, size, old, row, col)
+            assumed = before = _pool1(scorer, old, row, col)
+            for i in range(unsigned(old), unsigned(count)):
+                centre_row, centre_col = _cell_of(scorer.nearby[i])
+                offset = (scorer.nearby[i], row - centre_row + 1, col - centre_col + 1, 0)
+                assumed += load(scorer.pool1_alone, offset, NARROW)
+            after = _pool1(scorer, count, row, col)
             # Many channels are off only by rounding, and need no correction.
             rounding = np.float32(3e-7) * (before + after)
             error = relu(after - assumed - rounding) - relu(assumed - after - rounding)
@@ -329,29 +331,51 @@ def _list_corrections(scorer: PaperScorer, board: Board, known: int, size: int) 
 
 
 @inlined
-def _pool_features(scorer: PaperScorer, reached: int, unit: np.float32, keep: np.bool_) -> int:
+def _list_nearby(
+    scorer: PaperScorer, board: Board, start: int, stop: int, count: int, row: int, col: int
+) -> int:
+    """Append the pixels of `board[start:stop]` that reach a cell, and return their new count."""
+    for turn in range(unsigned(start), unsigned(stop)):
+        centre_row, centre_col = _cell_of(board[turn])
+        # Without a branch, which the processor could not predict.
+        scorer.nearby[unsigned(count)] = board[turn]
+        count += (abs(centre_row - row) <= 1) & (abs(centre_col - col) <= 1)
+    return count
+
+
+@inlined
+def _pool_features(scorer: PaperScorer, space: Workspace, reached: int, keep: np.bool_) -> int:
     """Pool the reached cells, clearing their changes, and list the features that changed."""
-    known, count = scorer.known, 0
-    rough_scales = unit * load(scorer.weights.rough_conv2.scales, (0,), WIDE)
+    before, count = space.before, 0
+    units = load(space.conv2.output_units, (0,), WIDE)
+    zeros = filled(space.change.dtype.type(0), WIDE)
     while reached:
         cell = lowest_bit(reached)
         reached &= reached - 1
-        features = filled(0, WIDE)
+        features = zeros
         for position in range(4):
             row, col = cell // POOLED * 2 + position // 2, cell % POOLED * 2 + position % 2
             at, padded_at = (row, col, 0), (row + 2, col + 2, 0)
-            conv2 = load(known.conv2, at, WIDE) + load(scorer.conv2_change, padded_at, WIDE)
-            conv2 += rough_scales * as_floats(load(scorer.rough_change, padded_at, WIDE))
-            store(scorer.conv2_change, padded_at, filled(0, WIDE))
-            store(scorer.rough_change, padded_at, filled(np.int16(0), WIDE))
+            conv2 = load(before.conv2, at, WIDE) + load(space.change, padded_at, WIDE)
+            store(space.change, padded_at, zeros)
             features = maximum(features, conv2)
             if keep:
-                store(known.conv2, at, conv2)
-        change = features - load(known.features, (cell * WIDE,), WIDE)
-        count = _list_changes(scorer, change, cell * WIDE, count)
+                store(before.conv2, at, conv2)
+        change = features - load(before.features, (cell * WIDE,), WIDE)
+        count = _list_changes(scorer, units * as_floats(change), cell * WIDE, count)
         if keep:
-            store(known.features, (cell * WIDE,), features)
+            store(before.features, (cell * WIDE,), features)
     return count
+
+
+@kernel
+def _apply_dense(scorer: PaperScorer, count: int) -> None:
+    weights = scorer.weights
+    _copy(scorer.exact.before.hidden, scorer.hidden)
+    if len(weights.half_dense):
+        _add_dense_rows(weights.half_dense, scorer.changes, count, scorer.hidden)
+    else:
+        _add_dense_rows(weights.dense, scorer.changes, count, scorer.hidden)
 
 
 @inlined

@@ -3,11 +3,12 @@
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
+from judge_models import paper_kernels  # noqa: F401 - it implements `score` for these scorers
 from judge_models.cards import Weights
 from judge_models.compiling import aligned, aligned_empty
 from judge_models.datasets import PIXELS, Image, load_test_split
-from judge_models.fixed_point import as_bytes, as_words, empty_changes
-from judge_models.paper_kernels import (
+from judge_models.fixed_point import empty_changes
+from judge_models.paper_layout import (
     CELLS,
     FEATURES,
     HIDDEN,
@@ -16,9 +17,13 @@ from judge_models.paper_kernels import (
     POOLED,
     WIDE,
     Activations,
+    Convolution,
+    Output,
     PaperScorer,
     PaperWeights,
+    Workspace,
 )
+from judge_models.paper_rough import roughen
 from judge_models.scoring import estimate, logits_of
 from judge_models.vectors import as_halves
 
@@ -43,43 +48,46 @@ def arrange_weights(weights: Weights) -> PaperWeights:
     features = conv2.reshape(POOLED, 2, POOLED, 2, WIDE).max(axis=(1, 3)).clip(0).ravel()
     hidden = np.einsum("f,fh->h", features, dense, dtype=np.float64) + weights["dense.bias"]
     taps = weights["conv2.weight"][..., ::-1, ::-1].transpose(2, 1, 3, 0)
-    halves, rough_conv2, rough_dense = as_halves(dense), as_words(taps), as_bytes(dense)
-    gain = np.std(dense / rough_dense.scales) * np.sqrt(np.mean(rough_conv2.scales**2))
+    halves = as_halves(dense)
+    output = Output(aligned(weights["logits.weight"]), aligned(weights["logits.bias"]))
+    blank = Activations(aligned(conv2), aligned(features), aligned(hidden))
     arranged = PaperWeights(
         conv1=aligned(conv1),
         conv1_bias=aligned(weights["conv1.bias"]),
-        conv2=aligned(taps),
-        rough_conv2=rough_conv2,
+        conv2=Convolution(aligned(taps), aligned(np.ones(WIDE))),
         dense=aligned(dense[len(halves) :]),
         half_dense=halves,
-        rough_dense=rough_dense,
-        conv2_gain=np.float32(gain),
-        doubt=np.float32(1),
-        output=aligned(weights["logits.weight"]),
-        output_bias=aligned(weights["logits.bias"]),
-        blank=Activations(aligned(conv2), aligned(features), aligned(hidden)),
+        output=output,
+        blank=blank,
+        rough=roughen(conv1, taps, dense, output, blank),
     )
-    return arranged._replace(doubt=_calibrate(arranged))
+    return arranged._replace(rough=arranged.rough._replace(doubt=_calibrate(arranged)))
 
 
 def prepare_scorer(weights: PaperWeights, image: Image) -> PaperScorer:
+    rough = weights.rough
+
+    def workspace(conv2: Convolution, before: Activations) -> Workspace:
+        alone = aligned_empty((PIXELS, 7, 7, WIDE), conv2.taps.dtype)
+        change = aligned(np.zeros((PADDED, PADDED, WIDE)), conv2.taps.dtype)
+        return Workspace(conv2, alone, before, change)
+
     return PaperScorer(
         weights=weights,
         values=image.astype(np.float32) / np.float32(255),
         tabulated=np.zeros(PIXELS, np.bool_),
         pool1_alone=aligned_empty((PIXELS, 3, 3, NARROW)),
-        conv2_alone=aligned_empty((PIXELS, 7, 7, WIDE)),
         known_board=np.zeros(1 + PIXELS, np.int64),
-        known=Activations(*map(aligned, weights.blank)),
-        conv2_change=aligned(np.zeros((PADDED, PADDED, WIDE))),
-        lanes=aligned_empty((WIDE,)),
-        changes=empty_changes(CELLS * CELLS * NARROW),
-        listed_cells=np.zeros((CELLS * CELLS + 1, 3), np.int64),
-        rough_change=aligned(np.zeros((PADDED, PADDED, WIDE)), np.int16),
+        exact=workspace(weights.conv2, Activations(*map(aligned, weights.blank))),
+        rough=workspace(rough.conv2, rough.blank),
+        lanes=aligned(np.zeros(WIDE + 1)),
         touched=np.zeros(CELLS + 2, np.int64),
         shared=np.zeros(CELLS + 2, np.int64),
-        hidden=aligned_empty((HIDDEN,)),
-        logits=np.empty(len(weights.output), np.float32),
+        nearby=np.zeros(PIXELS + 1, np.int64),
+        changes=empty_changes(CELLS * CELLS * NARROW),
+        listed_cells=np.zeros((CELLS * CELLS + 1, 3), np.int64),
+        hidden=aligned(np.zeros(max(HIDDEN, len(rough.blank.hidden)))),
+        logits=np.empty(len(weights.output.bias), np.float32),
     )
 
 

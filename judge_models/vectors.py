@@ -19,6 +19,8 @@ from numpy.typing import NDArray
 
 from judge_models.compiling import aligned
 
+Emit = Callable[[Any, Any, Any], Any]
+
 _FLOAT, _HALF, _INDEX, _MASK = ir.FloatType(), ir.HalfType(), ir.IntType(32), ir.IntType(64)
 
 
@@ -103,6 +105,20 @@ def store(_: Any, array: Any, index: Any, vector: Any) -> Any:
     return types.void(array, index, vector), generate
 
 
+@intrinsic
+def prefetch(_: Any, array: Any, index: Any) -> Any:
+    """Start to bring `array[index]` into the cache."""
+
+    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> None:
+        address = _address(context, builder, signature, arguments, ir.IntType(8))
+        kind = ir.FunctionType(ir.VoidType(), [address.type, _INDEX, _INDEX, _INDEX])
+        function = cgutils.get_or_insert_function(builder.module, kind, "llvm.prefetch.p0")
+        # To read, into every level, as data.
+        builder.call(function, [address, _INDEX(0), _INDEX(3), _INDEX(1)])
+
+    return types.void(array, index), generate
+
+
 @intrinsic(prefer_literal=True)
 def filled(_: Any, value: Any, lanes: Any) -> Any:
     """A vector with `value` in every lane."""
@@ -117,26 +133,31 @@ def filled(_: Any, value: Any, lanes: Any) -> Any:
 
 
 def _larger(builder: Any, left: Any, right: Any) -> Any:
-    return builder.select(builder.fcmp_ordered(">", left, right), left, right)
+    compare = builder.fcmp_ordered if left.type.element == _FLOAT else builder.icmp_signed
+    return builder.select(compare(">", left, right), left, right)
 
 
-def _lanewise(emit: Callable[[Any, Any, Any], Any], for_integers: str = "") -> Any:
+def _lanewise(for_floats: Emit, for_integers: Emit) -> Any:
     @intrinsic
     def operation(_: Any, left: Any, right: Any) -> Any:
         if left != right:
             return None
-        instruction = getattr(ir.IRBuilder, for_integers) if left.element == types.int16 else emit
+        instruction = for_integers if left.element == types.int16 else for_floats
         return left(left, right), lambda context, builder, _, pair: instruction(builder, *pair)
 
     return operation
 
 
 # "contract" lets a product and a sum fuse into one instruction.
-_add = _lanewise(lambda builder, a, b: builder.fadd(a, b, flags=["contract"]), "add")
-_subtract = _lanewise(lambda builder, a, b: builder.fsub(a, b, flags=["contract"]))
-_multiply = _lanewise(lambda builder, a, b: builder.fmul(a, b, flags=["contract"]), "mul")
-_divide = _lanewise(lambda builder, a, b: builder.fdiv(a, b))
-maximum = _lanewise(_larger)
+_add = _lanewise(lambda builder, a, b: builder.fadd(a, b, flags=["contract"]), ir.IRBuilder.add)
+_subtract = _lanewise(
+    lambda builder, a, b: builder.fsub(a, b, flags=["contract"]), ir.IRBuilder.sub
+)
+_multiply = _lanewise(
+    lambda builder, a, b: builder.fmul(a, b, flags=["contract"]), ir.IRBuilder.mul
+)
+_divide = _lanewise(ir.IRBuilder.fdiv, ir.IRBuilder.sdiv)
+maximum = _lanewise(_larger, _larger)
 
 
 def _define_operator(symbols: list[Any], operation: Any) -> None:
@@ -178,7 +199,7 @@ def first_lanes(_: Any, count: Any, vector: Any, rest: Any) -> Any:
     return vector(types.int64, vector, vector), generate
 
 
-def _across_lanes(emit: Callable[[Any, Any, Any], Any]) -> Any:
+def _across_lanes(emit: Emit) -> Any:
     """Fold a power-of-two number of lanes into one float32."""
 
     def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:

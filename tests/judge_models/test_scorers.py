@@ -1,11 +1,15 @@
+import itertools
+
 import numba
 import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from judge_models.cards import write_judge_file
 from judge_models.catalog import BUILT_IN_JUDGES
-from judge_models.judges import load_built_in
+from judge_models.datasets import load_test_split
+from judge_models.judges import Judge, load_built_in
 from judge_models.scoring import estimate, logits_of, score
 from tests.plain import torch_logits
 
@@ -69,6 +73,43 @@ def test_an_estimate_is_about_as_close_as_its_doubt_says(any_judge, board, seed)
     doubt = estimate(scorer, np.array(sorted(board)))
     assert np.ptp(scorer.logits - exact) <= 3 * doubt < 0.3 * len(board)
     assert logits_of(scorer, board).tobytes() == exact.tobytes()
+
+
+def errors_in_doubts(judge, image, boards):
+    """For each board, how far each logit's estimate is off, as a share of the doubt."""
+    scorer, errors = judge.prepare(image), []
+    for board in boards:
+        exact = logits_of(scorer, board)
+        doubt = estimate(scorer, board)
+        errors.append((scorer.logits - exact) / doubt)
+    return np.array(errors)
+
+
+@pytest.mark.parametrize("size", [2, 6, 8, 9])
+def test_estimates_lean_neither_for_nor_against_the_likeliest_class(judge, size):
+    """Integers that round down more than is allowed for would shrink every margin."""
+    random, split, leanings = np.random.default_rng(0), load_test_split("mnist"), []
+    for image, label in zip(split.images[100:300], split.labels[100:300], strict=True):
+        boards = [random.choice(np.flatnonzero(image), size, replace=False) for _ in range(3)]
+        errors = errors_in_doubts(judge, image, boards)
+        leanings += list(errors[:, label] - errors.mean(axis=1))
+    assert abs(np.mean(leanings)) < 0.03
+    assert np.std(leanings) < 0.25
+
+
+@pytest.mark.parametrize("sign", [1, -1])
+def test_weights_that_all_pull_one_way_overflow_no_estimate(make_judge, sign):
+    untrained = make_judge(classes=3)
+    weights = {name: abs(tensor) for name, tensor in untrained.weights.items()}
+    weights["dense.weight"] *= sign
+    weights["dense.bias"] += 10_000
+    judge = Judge("lopsided", write_judge_file(weights, untrained.card))
+    scorer = judge.prepare(np.full(784, 255, np.uint8))
+    for gap, size in itertools.product((1, 2, 3), (1, 6, 8, 9)):
+        board = np.array([(10 + n // 3 * gap) * 28 + 10 + n % 3 * gap for n in range(size)])
+        exact, blank = logits_of(scorer, board), logits_of(scorer, [])
+        estimate(scorer, board)
+        assert scorer.logits - blank == pytest.approx(exact - blank, rel=0.02)
 
 
 def test_the_empty_board_and_the_full_one_match_torch(judge):
