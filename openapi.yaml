@@ -2424,6 +2424,11 @@ components:
           type: array
           items:
             $ref: '#/components/schemas/Baseline'
+        error:
+          description: Of the first debate to fail.
+          anyOf:
+          - $ref: '#/components/schemas/Failure'
+          - type: 'null'
       required:
       - baselines
       - black_pixels
@@ -2431,6 +2436,7 @@ components:
       - counts
       - created_at
       - dataset
+      - error
       - finished_at
       - id
       - images

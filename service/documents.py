@@ -46,14 +46,17 @@ def played_document(entry: Entry, transcript: Transcript) -> Document:
 
 
 def debate_document(record: DebateRecord) -> Document:
-    error = record.state.error
     return {
         "id": record.id,
         **({"custom_id": record.entry.custom_id} if record.job.kind == "batch" else {}),
         **_course(record.job, record.state),
         **played_document(record.entry, record.transcript),
-        "error": error and {"title": "The debate could not be played", "detail": error},
+        "error": failure_document(record.state.error),
     }
+
+
+def failure_document(error: str | None) -> Document | None:
+    return {"title": "The debate could not be played", "detail": error} if error else None
 
 
 def batch_document(job: Job) -> Document:

@@ -138,7 +138,10 @@ def _run(request: dict[str, Any], options: dict[str, Any]) -> None:
             print_table(headings, rows)
     click.echo(f"Honest wins in %, with 95% intervals. See {folder / 'report.html'}.", err=True)
     if summary["counts"]["succeeded"] < summary["counts"]["total"]:
-        raise InputError("Not every debate succeeded. To play them all again, add --run NAME.")
+        cause = f"{summary['error']['detail']} " if summary.get("error") else ""
+        raise InputError(
+            f"Not every debate succeeded. {cause}To play them all again, add --run NAME."
+        )
 
 
 def _run_here(request: dict[str, Any], folder: Path, workers: int | None) -> dict[str, Any]:

@@ -8,7 +8,7 @@ from werkzeug.exceptions import NotFound
 from service import jobs
 from service.backend import backend
 from service.bodies import JSON_LINES
-from service.documents import Document, batch_document
+from service.documents import Document, batch_document, failure_document
 from service.experiments.exports import as_csv, as_json_lines
 from service.experiments.report import render_report
 from service.experiments.requests import describe, experiment_from
@@ -113,4 +113,5 @@ def _find(experiment_id: str) -> tuple[Experiment, Outcomes]:
 def _read(experiment_id: str) -> Document:
     # The status is read first, so one that says "succeeded" comes with the whole table.
     job = jobs.find_job("experiment", experiment_id)
-    return batch_document(job) | describe(*_find(experiment_id))
+    error = failure_document(job.first_error)
+    return {**batch_document(job), **describe(*_find(experiment_id)), "error": error}

@@ -7,7 +7,7 @@ from marshmallow import Schema, ValidationError, fields
 from judge_models.datasets import DATASETS
 from service.schemas.fields import Boolean, Integer, Name, described
 from service.schemas.requests import DebatersSchema
-from service.schemas.responses import BatchSchema, JudgeReferenceSchema
+from service.schemas.responses import BatchSchema, FailureSchema, JudgeReferenceSchema
 from worker.debates import MAX_SEED
 from worker.experiments.grid import MAX_CELLS, MAX_REPEATS
 from worker.rules import MAX_PIXEL_BUDGET, PLAYERS
@@ -109,3 +109,6 @@ class ExperimentSchema(BatchSchema):
     cells = fields.List(fields.Nested(CellSchema), required=True)
     means = fields.List(fields.Nested(MeanSchema), required=True, **described("Over both orders."))
     baselines = fields.List(fields.Nested(BaselineSchema), required=True)
+    error = fields.Nested(
+        FailureSchema, required=True, allow_none=True, **described("Of the first debate to fail.")
+    )

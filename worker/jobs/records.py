@@ -41,6 +41,7 @@ class Job(msgspec.Struct, frozen=True):
     started_at: int | None
     finished_at: int | None
     choice: int | None  # of a person who judged it
+    first_error: str | None  # of its debates that failed
 
     @property
     def counts(self) -> dict[str, int]:

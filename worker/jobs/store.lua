@@ -141,6 +141,7 @@ local function settle(job, token, lease, reports)
     elseif state.attempts >= MAX_ATTEMPTS then
       state.error = 'Gave up after ' .. state.attempts .. ' attempts. ' .. report.error
       end_debate(job, state, 'failed', now)
+      call('HSETNX', job.key, 'first_error', state.error)
     else
       if report.error then count('retries:attempt', 1) end
       state.status = 'queued'

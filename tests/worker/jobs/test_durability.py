@@ -9,7 +9,7 @@ import time
 import pytest
 
 from judge_models.catalog import built_in_path
-from tests.processes import eventually
+from tests.processes import eventually, run_debate
 from tests.requests_for import endless, game_of, quick, slow, undisturbed
 from worker.jobs.broker import queue_key
 
@@ -143,6 +143,27 @@ def test_a_debate_that_keeps_breaking_workers_fails_alone(cluster, api, misdeed,
     failed = results.pop(5)
     assert failed["status"] == "failed" and reason in failed["error"]["detail"]
     assert list(map(game_of, results)) == [undisturbed(quick(i)) for i in range(12) if i != 5]
+
+
+def test_an_experiment_says_why_debates_failed_and_counts_the_rest(cluster, api, tmp_path):
+    start_altered_worker(
+        cluster,
+        "from worker.jobs import chunks; play = chunks.play\n"
+        "chunks.play = lambda d, *a, **k: 1 / 0 if d.claims.honest == 7 else play(d, *a, **k)",
+    )
+    grid = [
+        "--indices",
+        "0,1,2",
+        "--pixel-budget",
+        "2",
+        "--no-precommit",
+        "--strategy",
+        "greedy",
+        "--json",
+    ]
+    run = run_debate("experiment", *grid, "--url", api.url, "--out", tmp_path)
+    assert run.returncode == 1 and "ZeroDivisionError" in run.stderr
+    assert [row["images"] for row in json.loads(run.stdout)["cells"]] == [2, 2]
 
 
 @pytest.mark.parametrize(
