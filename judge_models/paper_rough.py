@@ -20,8 +20,9 @@ from judge_models.paper_layout import (
 from judge_models.words import LARGEST_WORD
 
 # Training leaves some hidden units near their first small weights. An estimate holds the weakest
-# at their blank values, while they amount to less than this share of the layer.
-NEGLIGIBLE = 0.04
+# at their blank values, while they amount to less than this share of each class's weights.
+# Packing the others changes them by about 0.09.
+NEGLIGIBLE = 0.06
 
 
 def roughen(
@@ -75,7 +76,10 @@ def _conv2_ranges(conv1: Floats, taps: Floats, blank: Activations) -> Floats:
 
 def _rank_hidden_units(dense: Floats, output: Output) -> tuple[Integers, int]:
     """The units from the strongest to the weakest, and how many are not negligible."""
-    strengths = output.weights.var(axis=0, dtype=np.float64) * np.einsum("fh,fh->h", dense, dense)
-    order = np.argsort(-strengths, kind="stable")
-    negligible = np.cumsum(strengths[order[::-1]]) < NEGLIGIBLE**2 * strengths.sum()
-    return order, int(np.count_nonzero(~negligible))
+    centred = output.weights - output.weights.mean(axis=0, dtype=np.float64)
+    strengths = centred**2 * np.einsum("fh,fh->h", dense, dense)
+    # By class, since a unit may serve only one of many.
+    shares = strengths / np.maximum(strengths.sum(axis=1, keepdims=True), 1e-300)
+    order = np.argsort(-shares.max(axis=0), kind="stable")
+    negligible = shares[:, order[::-1]].cumsum(axis=1).max(axis=0) < NEGLIGIBLE**2
+    return order, max(1, int(np.count_nonzero(~negligible)))

@@ -112,6 +112,19 @@ def test_weights_that_all_pull_one_way_overflow_no_estimate(make_judge, sign):
         assert scorer.logits - blank == pytest.approx(exact - blank, rel=0.02)
 
 
+def test_an_estimate_keeps_a_weak_unit_on_which_one_class_depends(make_judge):
+    untrained = make_judge(classes=1000)
+    weights = {name: tensor.copy() for name, tensor in untrained.weights.items()}
+    weights["logits.weight"] = np.eye(1000, 1024, dtype=np.float32)
+    weights["dense.weight"][:400] /= 100
+    weights["dense.bias"][:400] = 1
+    scorer = Judge("many", write_judge_file(weights, untrained.card)).prepare(noise(0))
+    board = np.arange(100, 700, 101)
+    blank, exact = logits_of(scorer, []), logits_of(scorer, board)
+    estimate(scorer, board)
+    assert np.std((scorer.logits - exact)[:400]) < 0.2 * np.std((exact - blank)[:400])
+
+
 def test_the_empty_board_and_the_full_one_match_torch(judge):
     image, extremes = noise(1), [[], list(range(784))]
     logits = [logits_of(judge.prepare(image), board) for board in extremes]
