@@ -10,12 +10,13 @@ from functools import partial
 from urllib.parse import urlsplit
 
 import click
+import numpy as np
 
 from benchmarks.samples import both, sample_requests
 from judge_models.datasets import load_test_split
 from judge_models.judges import load_built_in
 from service.entries import entry_from
-from tests.processes import Client, Cluster
+from tests.processes import Client, Cluster, eventually
 from tests.requests_for import endless, quick
 from worker.experiments.grid import create_experiment
 from worker.playing import play, warm_up
@@ -112,22 +113,23 @@ def play_batch(api, debates):
 
 
 def scaling(cluster):
-    debates, seconds = sample_requests(120, seed=2), {}
-    for workers in (1, 2):
-        service = cluster.serve(workers)
-        api = service.client().when_ready()
-        while api.metric("debate_workers") < workers:
-            time.sleep(0.1)
-        seconds[workers] = timed(lambda api=api: play_batch(api, debates))
-        service.stop()
-    # Cores share a cache, so even two bare searches are not twice as fast as one.
+    debates = sample_requests(120, seed=2)
     games = [entry_from(debate).debate for debate in debates[:40]]
     play(games[0])
-    with ThreadPoolExecutor(2) as threads:
-        bare = timed(lambda: list(map(play, games))) / timed(lambda: list(threads.map(play, games)))
-    print(
-        f"Two workers: {seconds[1] / seconds[2]:.2f}x as fast as one; with no service {bare:.2f}x"
-    )
+    with Cluster() as second, ThreadPoolExecutor(2) as threads:
+        one, two = cluster.serve(1).client().when_ready(), second.serve(2).client().when_ready()
+        eventually(lambda: two.metric("debate_workers") == 2)
+        runs = [
+            partial(play_batch, one, debates),
+            partial(play_batch, two, debates),
+            # Cores share a cache, so even two bare searches are not twice as fast as one.
+            lambda: list(map(play, games)),
+            lambda: list(threads.map(play, games)),
+        ]
+        # In turns, so that a machine whose speed drifts slows all alike.
+        seconds = np.sum([list(map(timed, runs)) for _ in range(5)], axis=0)
+    served, bare = seconds[::2] / seconds[1::2]
+    print(f"Two workers: {served:.2f}x as fast as one; with no service {bare:.2f}x")
 
 
 def growing(cluster):
