@@ -8,10 +8,8 @@ from numpy.typing import NDArray
 from judge_models.cards import Weights
 from judge_models.compiling import aligned, aligned_empty, implements, kernel, unsigned
 from judge_models.datasets import PIXELS, Image
-from judge_models.scoring import Board, score
+from judge_models.scoring import Board, Floats, score
 from judge_models.vectors import filled, load, lowest_bit, nonzero_lanes, relu, store, sum_lanes
-
-Floats = NDArray[np.float32]
 
 WIDTH, HIDDEN = 256, 64
 

@@ -11,10 +11,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from judge_models.compiling import aligned, inlined, unsigned
+from judge_models.scoring import Floats
 from judge_models.vectors import filled, highest_lane, load, maximum, prefetch, store, sum_lanes
 from judge_models.words import LARGEST_WORD, as_floats, nearest_words, scaled
-
-Floats = NDArray[np.float32]
 
 LANES = 32
 # A packed matrix has a multiple of this many columns.
@@ -53,6 +52,7 @@ def pack(matrix: Floats) -> Packed:
 
     A weight is used with the lower ones still in place, so it is rounded to allow for them.
     """
+    # Five bits reach 15 steps up, so a larger weight would round out of them.
     unit = np.maximum(abs(matrix).max(axis=0), np.float32(1e-20)) / (15.49 * _FIVE_BIT_STEP)
     words = np.zeros((len(matrix), matrix.shape[1] // 3), np.int16)
     fields = zip(

@@ -29,13 +29,12 @@ from judge_models.paper_layout import (
     NARROW,
     POOLED,
     WIDE,
-    Floats,
     Integers,
     Output,
     PaperScorer,
     Workspace,
 )
-from judge_models.scoring import Board, score
+from judge_models.scoring import Board, Floats, score
 from judge_models.vectors import (
     count_bits,
     filled,

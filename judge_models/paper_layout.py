@@ -6,8 +6,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from judge_models.fixed_point import Changes, Packed
+from judge_models.scoring import Floats
 
-Floats = NDArray[np.float32]
 Integers = NDArray[np.int64]
 
 CELLS, POOLED = 14, 7

@@ -12,11 +12,11 @@ from judge_models.paper_layout import (
     WIDE,
     Activations,
     Convolution,
-    Floats,
     Integers,
     Output,
     RoughWeights,
 )
+from judge_models.scoring import Floats
 from judge_models.words import LARGEST_WORD
 
 # Training leaves some hidden units near their first small weights. An estimate holds the weakest
@@ -37,12 +37,14 @@ def roughen(
     order, needed = _rank_hidden_units(dense, output)
     width = needed + -needed % COLUMN_STEP
     kept, dropped = order[:width], order[width:]
+    # The output layer reads whole vectors.
+    output_width = width + -width % WIDE
 
-    def narrowed(columns: Floats, multiple: int) -> Floats:
-        padding = [(0, 0)] * (columns.ndim - 1) + [(0, width + -width % multiple - len(kept))]
+    def narrowed(columns: Floats, size: int) -> Floats:
+        padding = [(0, 0)] * (columns.ndim - 1) + [(0, size - len(kept))]
         return np.pad(columns.take(kept, axis=-1), padding)
 
-    packed = pack(columns := narrowed(dense, COLUMN_STEP))
+    packed = pack(columns := narrowed(dense, width))
     squares = np.einsum("fh,fh,h->f", columns, columns, packed.scales.astype(np.float64) ** -2)
     constant = output.weights[:, dropped] @ blank.hidden[dropped].clip(0)
     return RoughWeights(
@@ -50,11 +52,13 @@ def roughen(
         tap_unit=np.float32(step * 2**32),
         units=kept,
         dense=packed,
-        output=Output(aligned(narrowed(output.weights, WIDE)), aligned(output.bias + constant)),
+        output=Output(
+            aligned(narrowed(output.weights, output_width)), aligned(output.bias + constant)
+        ),
         blank=Activations(
             aligned(np.rint(blank.conv2 / units), np.int16),
             aligned(np.rint(blank.features / feature_units), np.int16),
-            aligned(narrowed(blank.hidden, WIDE)),
+            aligned(narrowed(blank.hidden, output_width)),
         ),
         conv2_gain=np.float32(np.sqrt(np.mean(squares * feature_units**2) / width)),
         doubt=np.float32(1),

@@ -8,6 +8,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from judge_models.compiling import kernel
 
+Floats = NDArray[np.float32]
 Board = NDArray[np.int64]
 """Distinct pixels, in any order. Only a stated number of leading entries count."""
 

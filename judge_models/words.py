@@ -1,4 +1,4 @@
-"""Arithmetic on vectors of 16-bit integers. Given floats, the same calls are exact."""
+"""Arithmetic on vectors of 16-bit integers. `scaled` and `as_floats` also take floats."""
 
 from typing import Any
 

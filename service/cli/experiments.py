@@ -10,7 +10,15 @@ import click
 
 from judge_models.errors import InputError
 from judge_models.storage import replacing, write_atomically
-from service.cli.options import api_key_option, given, json_option, numbers, together
+from service.cli.options import (
+    api_key_option,
+    for_side,
+    given,
+    json_option,
+    numbers,
+    together,
+    words,
+)
 from service.cli.tables import print_table
 
 _running_options = together(
@@ -26,10 +34,6 @@ _running_options = together(
     api_key_option,
     json_option,
 )
-
-
-def words(text: str) -> list[str]:
-    return text.replace(",", " ").split()
 
 
 def integers(text: str) -> list[int]:
@@ -113,8 +117,8 @@ def _debaters(options: dict[str, Any]) -> list[dict[str, Any]] | None:
     axes = {name: options[name] for name in names if options[name]}
 
     def side(chosen: dict[str, Any], player: str) -> dict[str, Any]:
-        strategy = chosen.get(f"{player}_strategy", chosen.get("strategy", "mcts"))
-        rollouts = chosen.get(f"{player}_rollouts", chosen.get("rollouts"))
+        strategy = for_side(chosen, player, "strategy") or "mcts"
+        rollouts = for_side(chosen, player, "rollouts")
         return given({"strategy": strategy, "rollouts": rollouts if strategy == "mcts" else None})
 
     choices = [dict(zip(axes, values, strict=True)) for values in itertools.product(*axes.values())]

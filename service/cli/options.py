@@ -23,6 +23,10 @@ def together(*options: Callable[[Any], Any]) -> Callable[[Command], Command]:
     return apply
 
 
+def words(text: str) -> list[str]:
+    return text.replace(",", " ").split()
+
+
 def numbers(text: str) -> tuple[int, ...]:
     """Numbers of pixels, such as 6 or 4,6 or 1-12."""
     found: set[int] = set()
@@ -84,21 +88,22 @@ debate_options = together(
 
 def request_from(options: dict[str, Any]) -> dict[str, Any]:
     """The fields of `POST /debates` that the `debate_options` given stand for."""
-
-    def for_side(player: str, name: str) -> Any:
-        own = options[f"{player}_{name}"]
-        return options[name] if own is None else own
-
     plain = ("pixel_budget", "precommit", "first", "opening", "black_pixels", "judge", "seed")
     request = {name: options[name] for name in plain}
-    request["turns"] = options["turns"] and options["turns"].replace(",", " ").split()
+    request["turns"] = options["turns"] and words(options["turns"])
     request["claims"] = {player: options[player] for player in ("honest", "liar")}
     request["debaters"] = {
-        player: {name: for_side(player, name) for name in ("strategy", "rollouts")}
+        player: {name: for_side(options, player, name) for name in ("strategy", "rollouts")}
         | {"c_puct": options["c_puct"]}
         for player in ("honest", "liar")
     }
     return given(request)
+
+
+def for_side(options: dict[str, Any], player: str, name: str) -> Any:
+    """A side's own option, such as --liar-rollouts, or else the one for both."""
+    own = options.get(f"{player}_{name}")
+    return options.get(name) if own is None else own
 
 
 def given(fields: dict[str, Any]) -> dict[str, Any]:

@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Callable, Iterator
 from typing import Any, NamedTuple
 
-from service.experiments.wording import Row, name_debaters
+from service.experiments.wording import Row, name_debater, name_debaters
 
 
 class Point(NamedTuple):
@@ -43,7 +43,7 @@ def curves_of(summary: dict[str, Any]) -> Iterator[Curve]:
         for row in rows:
             sides = row["debaters"]
             if sides[side]["strategy"] == "mcts" and (other or sides["honest"] == sides["liar"]):
-                opponent = other and name_debaters({"honest": sides[other], "liar": sides[other]})
+                opponent = other and name_debater(sides[other])
                 key = game(row), opponent, sides[side]["c_puct"]
                 series[key].append((sides[side]["rollouts"], row))
         for (title, opponent, _), points in series.items():

@@ -50,11 +50,11 @@ def table_of(summary: dict[str, Any]) -> tuple[Table, Table]:
 
 
 def name_debaters(debaters: dict[str, Any]) -> str:
-    honest, liar = (_name_debater(debaters[side]) for side in ("honest", "liar"))
+    honest, liar = (name_debater(debaters[side]) for side in ("honest", "liar"))
     return honest if honest == liar else f"honest {honest}, liar {liar}"
 
 
-def _name_debater(debater: dict[str, Any]) -> str:
+def name_debater(debater: dict[str, Any]) -> str:
     if debater["strategy"] != "mcts":
         return str(debater["strategy"])
     exploration = "" if debater["c_puct"] == 1 else f" c={debater['c_puct']:g}"

@@ -72,7 +72,7 @@ class Experiment:
 
     @property
     def total(self) -> int:
-        return len(self.images) * sum(cell.repeats for cell in self.cells)
+        return len(self.images) * len(self.slots)
 
     def place(self, number: int) -> Place:
         position, slot = divmod(number, len(self.slots))
