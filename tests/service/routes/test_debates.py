@@ -205,6 +205,8 @@ def test_a_client_that_sends_too_much_still_hears_why(api, chunked):
     response = api.post(
         "/debates", data=iter(pieces) if chunked else b"".join(pieces), headers=JSON
     )
+    # gunicorn drops a connection whose body went unread, so the next test must not reuse it.
+    api.close()
     assert (response.status_code, response.json()["status"]) == (413, 413)
 
 
