@@ -10,7 +10,7 @@ from celery import Celery
 from kombu.exceptions import OperationalError
 
 from worker.jobs.connection import TIMEOUT_SECONDS, Connection
-from worker.jobs.records import PRIORITIES, Ticket
+from worker.jobs.records import PRIORITY_LEVELS, Ticket
 
 log = logging.getLogger(__name__)
 
@@ -30,7 +30,7 @@ class Broker:
         self._redis = connection.redis
         self.celery = Celery("debate", set_as_current=False)
         transport = {
-            "priority_steps": sorted(PRIORITIES.values()),
+            "priority_steps": PRIORITY_LEVELS,
             "sep": PRIORITY_MARK,
             "socket_timeout": TIMEOUT_SECONDS,
             "socket_connect_timeout": TIMEOUT_SECONDS,
@@ -80,7 +80,7 @@ class Broker:
 
     def queue_heads(self) -> list[int | None]:
         """When the oldest waiting message's ticket was issued, for each priority."""
-        heads = [self._redis.lindex(queue_key(p), -1) for p in sorted(PRIORITIES.values())]
+        heads = [self._redis.lindex(queue_key(p), -1) for p in PRIORITY_LEVELS]
         return [head and int(json.loads(head)["headers"]["id"].split(":")[1]) for head in heads]
 
 

@@ -1,6 +1,7 @@
 """The job store as workers see it: taking debates, holding them, and handing them in."""
 
 import secrets
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from worker.debates import Debate
@@ -8,11 +9,18 @@ from worker.experiments.grid import Experiment
 from worker.experiments.outcomes import pack_outcome
 from worker.jobs.broker import queue_key
 from worker.jobs.connection import Connection
-from worker.jobs.records import PRIORITIES, Ticket, pack, unpack_entry, unpack_experiment
+from worker.jobs.records import (
+    PRIORITIES,
+    PRIORITY_LEVELS,
+    Ticket,
+    pack,
+    unpack_entry,
+    unpack_experiment,
+)
 from worker.jobs.store import read_ticket
 from worker.transcripts import Transcript
 
-# How long a message may take from its ticket to its queue, or from its queue to its lease.
+# How long a message may take from its ticket to its queue.
 MESSAGE_GRACE_SECONDS = 2.0
 
 
@@ -54,6 +62,8 @@ class Leases:
     def __init__(self, connection: Connection, *, lease_seconds: float) -> None:
         self._connection = connection
         self._lease_ms = round(lease_seconds * 1000)
+        # Until a sweep has looked, a message of any age may just have left its queue.
+        self._earlier_heads: Sequence[int | None] = [1] * len(PRIORITY_LEVELS)
 
     def take(
         self, job_id: str, issued_at: int, *, slice_seconds: float
@@ -111,10 +121,16 @@ class Leases:
         return lease.priority > urgent and self._connection.redis.exists(*waiting)
 
     def sweep(self, queue_heads: list[int | None]) -> list[Ticket]:
-        """End overdue leases, replace lost messages and delete expired jobs."""
+        """End overdue leases, replace lost messages and delete expired jobs.
+
+        A message that was in its queue at the last sweep may be on its way to a lease, so it
+        counts as waiting until the next.
+        """
+        pairs = zip(self._earlier_heads, queue_heads, strict=True)
+        self._earlier_heads = queue_heads
         tickets = self._connection.run(
             "sweep",
-            queue_heads=[head or False for head in queue_heads],
+            queue_heads=[min(filter(None, pair), default=False) for pair in pairs],
             grace_ms=MESSAGE_GRACE_SECONDS * 1000,
         )
         return list(map(read_ticket, tickets))

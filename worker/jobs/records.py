@@ -16,6 +16,7 @@ ENDED: tuple[Status, ...] = ("succeeded", "failed", "canceled")
 
 # Celery's priorities on Redis: 0 is served first.
 PRIORITIES: dict[Kind, int] = {"debate": 0, "batch": 1, "experiment": 1}
+PRIORITY_LEVELS = sorted(set(PRIORITIES.values()))
 
 
 class Entry(msgspec.Struct, frozen=True):

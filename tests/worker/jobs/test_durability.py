@@ -11,7 +11,9 @@ import pytest
 from judge_models.catalog import built_in_path
 from tests.processes import eventually, run_debate
 from tests.requests_for import endless, game_of, quick, slow, undisturbed
-from worker.jobs.broker import queue_key
+from worker.jobs.broker import Broker, queue_key
+from worker.jobs.connection import Connection
+from worker.jobs.leases import MESSAGE_GRACE_SECONDS, Leases
 
 slow_game = functools.cache(lambda: undisturbed(slow()))
 SUCCEEDED = 'debate_ended_total{status="succeeded"}'
@@ -76,6 +78,19 @@ def test_a_message_dropped_from_the_queue(cluster, api, path, priority):
     cluster.start_worker()
     assert api.ended(f"{path}/{job['id']}")["status"] == "succeeded"
     assert (api.metric(SUCCEEDED), api.metric(REPUBLISHED)) == (1, 1)
+
+
+def test_an_old_message_that_has_only_just_left_its_queue_is_not_yet_lost(cluster, api):
+    connection = Connection(cluster.redis_url)
+    heads = Broker(cluster.redis_url, connection).queue_heads
+    running, starting = (Leases(connection, lease_seconds=10) for _ in range(2))
+    job_id = api.create("/debates", quick())["id"]
+    time.sleep(MESSAGE_GRACE_SECONDS + 0.1)
+    assert running.sweep(heads()) == []
+
+    assert cluster.redis.rpop(queue_key(0))
+    assert running.sweep(heads()) == starting.sweep(heads()) == []
+    assert [ticket.job_id for ticket in running.sweep(heads())] == [job_id]
 
 
 def test_a_long_queue_breeds_no_duplicates_and_a_duplicate_does_no_harm(cluster, api):
