@@ -1,7 +1,7 @@
 info:
   description: The MNIST debates of *AI safety via debate*.
   title: debate-service
-  version: 0.1.0
+  version: 0.2.0
 security:
 - key: []
 - {}

@@ -5,7 +5,7 @@ import io
 import json
 import re
 import statistics
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
@@ -24,7 +24,9 @@ class Line(NamedTuple):
     debate: bytes  # as JSON
 
 
-def read_debates(path: Path) -> list[Line]:
+def read_debates(
+    path: Path, *, has_default_label: bool = False, tell: Callable[[str], None] = lambda _: None
+) -> list[Line]:
     content = path.read_bytes()
     if content.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0", b"\x1f\x8b")):
         raise InputError(f"{path} is a workbook or an archive. Save it as CSV, or unpack it.")

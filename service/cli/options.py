@@ -23,6 +23,11 @@ def together(*options: Callable[[Any], Any]) -> Callable[[Command], Command]:
     return apply
 
 
+def tell(remark: str) -> None:
+    """Say something that is not a command's result."""
+    click.echo(remark, err=True)
+
+
 def words(text: str) -> list[str]:
     return text.replace(",", " ").split()
 

@@ -1,15 +1,12 @@
 """`debate room`."""
 
-import base64
 import json
-import secrets
 from pathlib import Path
 from typing import Any
 
 import click
 
-from judge_models.errors import InputError
-from service.cli.options import api_key_option, given, json_option, url_option
+from service.cli.options import api_key_option, given, json_option, tell, url_option
 
 
 @click.group()
@@ -35,23 +32,10 @@ def create(
 
     FOLDER has a folder for each answer, such as cat and dog, of photos or .txt passages.
     """
-    from judge_models.labelled import files_by_class
-    from judge_models.pictures import PICTURE_SUFFIXES
     from service.client import Client
+    from service.room_folders import draw_rounds
 
-    files = files_by_class(folder, {*PICTURE_SUFFIXES, ".txt"})
-    if len(files) < 2:
-        raise InputError(f"{folder} needs a folder for each of two or more answers.")
-    chance, deck = secrets.SystemRandom(), [(a, file) for a in files for file in files[a]]
-    cards = [
-        {
-            "name": f"{answer}/{file.name}"[:256],
-            "true_answer": answer,
-            "false_answer": chance.choice([other for other in files if other != answer]),
-            **_content_of(file),
-        }
-        for answer, file in chance.sample(deck, min(rounds, len(deck)))
-    ]
+    cards = draw_rounds(folder, rounds, tell=tell)
     rules = {
         "reveals": options["reveals"],
         "time_limit_seconds": options["time_limit"],
@@ -105,18 +89,3 @@ def summary(
         )
     else:
         click.echo("No round has been judged yet.")
-
-
-def _content_of(file: Path) -> dict[str, str]:
-    from judge_models.pictures import plain_photo
-
-    content = file.read_bytes()
-    try:
-        if file.suffix.lower() == ".txt":
-            return {"text": content.decode(json.detect_encoding(content))}
-        # Reduced here, because a deck straight from a camera would be too large to send.
-        return {"image": base64.b64encode(plain_photo(content)[0]).decode()}
-    except UnicodeError:
-        raise InputError(f"{file} must be saved as Unicode text, such as UTF-8.") from None
-    except InputError as error:
-        raise InputError(f"{file}: {error}") from error

@@ -15,6 +15,7 @@ from service.cli.options import (
     debate_options,
     json_option,
     request_from,
+    tell,
     url_option,
 )
 from service.limits import MAX_BATCH_BYTES, MAX_BATCH_DEBATES
@@ -53,7 +54,8 @@ def submit(
         raise InputError("--out names the input file, which the results would replace.")
     if not out.parent.is_dir():
         raise InputError(f"There is no folder {out.parent} for the results.")
-    lines, client = read_debates(file), Client(url, api_key)
+    lines = read_debates(file, has_default_label=options["honest"] is not None, tell=tell)
+    client = Client(url, api_key)
     client.request("GET", "/health")
     defaults = request_from(options)
     batch_ids = [
