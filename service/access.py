@@ -1,14 +1,13 @@
 """Who may use the API: holders of a key or, with no keys set, programs on this machine."""
 
-import functools
 import hashlib
-import ipaddress
 from urllib.parse import urlsplit
 
 from flask import Flask, g, request
 from werkzeug.datastructures import WWWAuthenticate
 from werkzeug.exceptions import Forbidden, Unauthorized
 
+from service.addresses import is_loopback
 from service.settings import Settings
 
 # They say nothing about any job, and probes and browsers cannot send a key. Seats have tokens.
@@ -33,14 +32,6 @@ def guard(app: Flask, settings: Settings) -> None:
                     "Send a valid API key as `Authorization: Bearer KEY`.",
                     www_authenticate=WWWAuthenticate("bearer"),
                 )
-
-
-@functools.lru_cache(maxsize=64)
-def is_loopback(host: str) -> bool:
-    try:
-        return ipaddress.ip_address(host.removeprefix("::ffff:")).is_loopback
-    except ValueError:
-        return host == "localhost"
 
 
 def _require_local_program() -> None:

@@ -1,20 +1,27 @@
 """A small HTTP client for the API, for the commands that talk to a running service."""
 
+import io
+import os
+import sys
 import time
 from collections.abc import Callable
+from json import dumps
 from pathlib import Path
 from typing import Any, TypeVar
 
 import requests
+from urllib3.util import Url, parse_url
 
 from judge_models.errors import InputError
 from judge_models.storage import replacing
+from service.addresses import is_loopback
 
 Result = TypeVar("Result")
 
 # Long enough for a service to restart and reload its store.
 PATIENCE_SECONDS = 600
-TIMEOUTS = (10, 300)
+# For connecting and for each block of an upload, then for the answer.
+TIMEOUTS = (30, 300)
 
 
 class UnavailableError(InputError):
@@ -23,15 +30,37 @@ class UnavailableError(InputError):
 
 class Client:
     def __init__(self, url: str, api_key: str | None = None) -> None:
-        self.url = (url if "://" in url else f"http://{url}").rstrip("/")
-        self._session = requests.Session()
-        if api_key:
-            self._session.headers["Authorization"] = f"Bearer {api_key}".encode()
+        self.url = _with_scheme(url).rstrip("/")
+        is_here = _is_this_machine(_origin(url))
+        api_key = api_key or _own_services_key(url)
+        # The environment is read here, once. Left to itself, requests would read it again at each
+        # request and redirect, send loopback through a proxy, and let a .netrc replace the key.
+        self._session = session = requests.Session()
+        found = session.merge_environment_settings(self.url, {}, None, None, None)
+        session.trust_env, session.verify = False, found["verify"]
+        session.proxies = {} if is_here else dict(found["proxies"])
+        session.auth = _Bearer(api_key) if api_key else requests.utils.get_netrc_auth(self.url)
 
-    def request(self, method: str, path: str, **options: Any) -> requests.Response:
+    def request(
+        self,
+        method: str,
+        path: str,
+        *,
+        json: Any = None,
+        data: bytes | None = None,
+        headers: dict[str, str] | None = None,
+        **options: Any,
+    ) -> requests.Response:
         """A successful response. Anything else raises `InputError` with the service's words."""
+        if json is not None:
+            data = dumps(json).encode()
+            headers = {"Content-Type": "application/json", **(headers or {})}
+        # A file goes block by block. Bytes would have to go whole within one timeout.
+        body = io.BytesIO(data) if data else None
         try:
-            response = self._session.request(method, self.url + path, timeout=TIMEOUTS, **options)
+            response = self._session.request(
+                method, self.url + path, data=body, headers=headers, timeout=TIMEOUTS, **options
+            )
         except (requests.ConnectionError, requests.Timeout) as error:
             raise UnavailableError(
                 f"Nothing answers at {self.url}. Is `debate serve` running there?"
@@ -41,6 +70,8 @@ class Client:
         is_problem = response.headers.get("Content-Type") == "application/problem+json"
         problem = response.json() if is_problem else {}
         detail = problem.get("detail") or f"{response.url} answered {response.status_code}."
+        if response.status_code == 401:
+            detail = f"{self.url} needs a valid API key. Give it as DEBATE_API_KEY."
         if response.status_code in (429, 502, 503, 504):
             raise UnavailableError(detail)
         raise (
@@ -64,13 +95,56 @@ class Client:
         persist(attempt)
 
 
+class _Bearer(requests.auth.AuthBase):
+    def __init__(self, key: str) -> None:
+        self._key = key
+
+    def __call__(self, request: requests.PreparedRequest) -> requests.PreparedRequest:
+        # Headers are sent as Latin-1, and the service compares a key's UTF-8.
+        request.headers["Authorization"] = f"Bearer {self._key}".encode().decode("latin-1")
+        return request
+
+
+def _with_scheme(url: str) -> str:
+    return url if "://" in url else f"http://{url}"
+
+
+def _origin(url: str) -> Url:
+    """By the parser that sending uses, so that the host checked is the host reached."""
+    try:
+        parts = parse_url(_with_scheme(url))
+    except ValueError as error:
+        raise InputError(f"{url} is not a URL.") from error
+    usual_port = 443 if parts.scheme == "https" else 80
+    return Url(parts.scheme, host=parts.host, port=parts.port or usual_port)
+
+
+def _is_this_machine(origin: Url) -> bool:
+    host = (origin.host or "").strip("[]")
+    # A service that listens on every address prints one of the last two.
+    return is_loopback(host) or host in ("0.0.0.0", "::")
+
+
+def _own_services_key(url: str) -> str | None:
+    """DEBATE_API_KEYS is a service's secret, so it goes only to DEBATE_URL or this machine."""
+    keys = [key.strip() for key in os.environ.get("DEBATE_API_KEYS", "").split(",") if key.strip()]
+    own_url, origin = os.environ.get("DEBATE_URL"), _origin(url)
+    if keys and (_is_this_machine(origin) or (own_url and _origin(own_url) == origin)):
+        return keys[0]
+    return None
+
+
 def persist(attempt: Callable[[], Result], seconds: float = PATIENCE_SECONDS) -> Result:
     """Try again for as long as a restart of the service may take."""
     deadline = time.monotonic() + seconds
+    told = False
     while True:
         try:
             return attempt()
-        except (UnavailableError, requests.exceptions.ChunkedEncodingError):
+        except (UnavailableError, requests.exceptions.ChunkedEncodingError) as error:
             if time.monotonic() > deadline:
                 raise
+            if not told:
+                print(f"{error} Trying again for up to {seconds:g} s.", file=sys.stderr)
+                told = True
             time.sleep(1)

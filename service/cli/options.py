@@ -58,8 +58,8 @@ device_option = click.option(
 
 api_key_option = click.option(
     "--api-key",
-    envvar=["DEBATE_API_KEY", "DEBATE_API_KEYS"],
-    callback=lambda context, option, keys: keys and keys.split(",")[0].strip(),
+    envvar="DEBATE_API_KEY",
+    callback=lambda context, option, key: key and key.strip(),
     help="The service's key, if it has keys. Better given as DEBATE_API_KEY.",
 )
 

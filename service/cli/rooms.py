@@ -2,11 +2,15 @@
 
 import json
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import click
 
+from judge_models.errors import InputError
 from service.cli.options import api_key_option, given, json_option, tell, url_option
+
+if TYPE_CHECKING:
+    from service.client import Client
 
 
 @click.group()
@@ -70,14 +74,10 @@ def summary(
     from service.client import Client
 
     client = Client(url, api_key)
-    if out:
-        page = client.request("GET", "/rooms").json()
-        rooms = page["data"]
-        while page["has_more"]:
-            page = client.request("GET", "/rooms", params={"after": rooms[-1]["id"]}).json()
-            rooms += page["data"]
-        paths = [f"/rooms/{r['id']}/events" for r in rooms if study in (None, r["study"])]
-        client.download(paths[::-1], out)
+    if out or study is not None:
+        paths = [f"/rooms/{room['id']}/events" for room in _rooms_of(client, study)]
+        if out:
+            client.download(paths[::-1], out)
     rate = client.request("GET", "/rooms/summary", params={"study": study}).json()
     if as_json:
         click.echo(json.dumps(rate))
@@ -89,3 +89,19 @@ def summary(
         )
     else:
         click.echo("No round has been judged yet.")
+
+
+def _rooms_of(client: "Client", study: str | None) -> list[dict[str, Any]]:
+    """Newest first. With none, the name or the key is wrong, and no file may be replaced."""
+    rooms: list[dict[str, Any]] = []
+    page: Any = {"has_more": True}
+    while page["has_more"]:
+        after = rooms[-1]["id"] if rooms else None
+        page = client.request("GET", "/rooms", params={"after": after}).json()
+        rooms += page["data"]
+    if not rooms:
+        raise InputError(f"{client.url} has no rooms of yours.")
+    if not (chosen := [room for room in rooms if study in (None, room["study"])]):
+        studies = ", ".join(sorted({repr(room["study"]) for room in rooms}))
+        raise InputError(f"There is no study {study!r}. Yours are: {studies}.")
+    return chosen

@@ -1,8 +1,9 @@
 import json
+import sys
 
 from judge_models.datasets import load_test_split
-from tests.processes import DEBATE, run_debate
-from tests.requests_for import game_of, quick, undisturbed
+from tests.processes import DEBATE, eventually, run_debate
+from tests.requests_for import endless, game_of, quick, undisturbed
 
 
 def write_lines(path, debates):
@@ -55,3 +56,24 @@ def test_a_refused_debate_is_named_by_its_line_and_old_results_stay(api, tmp_pat
     refused = run_debate("submit", "in.jsonl", "--url", api.url, cwd=tmp_path)
     assert (refused.returncode, "line 3, seed" in refused.stderr) == (1, True)
     assert (tmp_path / "results.jsonl").read_text() == "earlier"
+
+
+def test_each_batch_is_saved_as_it_ends_and_outlives_its_expiry(cluster, tmp_path):
+    api = cluster.serve(DEBATE_RESULT_TTL_SECONDS=1).client().when_ready()
+    file, out = write_lines(tmp_path / "in.jsonl", [quick(), endless()]), tmp_path / "out.jsonl"
+    one_a_batch = (
+        "from service import limits; limits.MAX_BATCH_DEBATES = 1; import service.cli.__main__"
+    )
+    command = [sys.executable, "-c", one_a_batch, "submit", file, "--url", api.url, "--out", out]
+    interrupted = cluster.start(*command)
+    first, second = interrupted.wait_for_log(r"batch (\w+)\.\n.*batch (\w+)").groups()
+    eventually(lambda: api.get(f"/batches/{first}").status_code == 404)
+    interrupted.kill()
+
+    resumed = cluster.start(*command)
+    resumed.wait_for_log(f"Picking up batch {second}")
+    api.post(f"/batches/{second}/cancel")
+    assert resumed.popen.wait(30) == 1
+    results = [(result["id"], result["status"]) for result in read_lines(out)]
+    assert results == [(f"{first}-0", "succeeded"), (f"{second}-0", "canceled")]
+    assert sorted(tmp_path.iterdir()) == [file, out]
