@@ -15,7 +15,9 @@ class Backend:
 
     def __init__(self, settings: Settings) -> None:
         self.settings = settings
-        self.connection = Connection(settings.redis_url)
+        self.connection = Connection(
+            settings.redis_url, allow_forgetful=settings.allow_forgetful_redis
+        )
         self.store = JobStore(self.connection)
         self.judges = JudgeStore(self.connection)
         self.rooms = RoomStore(self.connection)

@@ -9,7 +9,7 @@ from flask import Flask, Response
 from werkzeug.exceptions import HTTPException
 
 from judge_models.errors import InputError
-from worker.jobs.connection import FormatError
+from worker.jobs.connection import ForgetfulError, FormatError
 from worker.jobs.store import IdempotencyConflictError
 
 log = logging.getLogger(__name__)
@@ -35,10 +35,12 @@ def answer_errors_as_problems(app: Flask) -> None:
     @app.errorhandler(redis.RedisError)
     def unavailable(error: redis.RedisError) -> Response:
         log.error("The job store is unavailable: %s", error)
-        if isinstance(error, FormatError):
+        if isinstance(error, FormatError | ForgetfulError):
             detail = str(error)
         elif isinstance(error, redis.exceptions.OutOfMemoryError):
             detail = "The job store is full, and nothing was stored. Delete some finished jobs."
+        elif isinstance(error, redis.AuthenticationError | redis.exceptions.NoPermissionError):
+            detail = "The job store refuses this service's account. The service's log says why."
         else:
             detail = "The job store is not answering. Try again shortly."
         response = _problem(503, detail)

@@ -3,7 +3,7 @@
 import os
 from dataclasses import dataclass, field
 
-from worker.jobs.settings import positive_number, redis_url
+from worker.jobs.settings import allow_forgetful_redis, positive_number, redis_url
 
 DEFAULT_MAX_QUEUED_DEBATES = 2_000_000
 
@@ -14,6 +14,7 @@ class Settings:
     api_keys: tuple[str, ...] = field(default=(), repr=False)
     max_queued_debates: int = DEFAULT_MAX_QUEUED_DEBATES
     result_ttl_seconds: float | None = None
+    allow_forgetful_redis: bool = False
 
     @classmethod
     def from_environment(cls) -> "Settings":
@@ -24,4 +25,5 @@ class Settings:
             api_keys=tuple(filter(None, keys)),
             max_queued_debates=int(queued),
             result_ttl_seconds=positive_number("DEBATE_RESULT_TTL_SECONDS"),
+            allow_forgetful_redis=allow_forgetful_redis(),
         )

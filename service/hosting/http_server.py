@@ -6,6 +6,8 @@ import importlib
 import resource
 import socket
 import sys
+import threading
+from typing import Any
 
 from flask import Flask
 from gunicorn.app.base import BaseApplication
@@ -13,7 +15,7 @@ from gunicorn.app.base import BaseApplication
 from judge_models.catalog import BUILT_IN_JUDGES, built_in_card
 from judge_models.datasets import DATASETS, load_test_split
 from judge_models.errors import InputError
-from service.access import is_loopback
+from service.addresses import is_loopback
 from service.app import create_app
 from service.limits import THREADS
 from service.settings import Settings
@@ -41,6 +43,11 @@ def listen(host: str, port: int, settings: Settings) -> tuple[socket.socket, str
     return listener, f"http://{shown}:{bound_port}"
 
 
+def _start_room_clock(process: Any) -> None:
+    rooms = process.wsgi.extensions["debate"].rooms
+    threading.Thread(target=rooms.keep_clock_running, name="room clock", daemon=True).start()
+
+
 class HttpServer(BaseApplication):  # type: ignore[misc]
     def __init__(self, listener_fd: int) -> None:
         self._listener_fd = listener_fd
@@ -56,6 +63,7 @@ class HttpServer(BaseApplication):  # type: ignore[misc]
             "keepalive": 75,
             "graceful_timeout": 3,
             "preload_app": True,
+            "post_worker_init": _start_room_clock,
             "control_socket_disable": True,
             "logconfig_dict": {
                 "root": {},

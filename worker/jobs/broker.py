@@ -3,10 +3,11 @@
 import json
 import logging
 import ssl
-from urllib.parse import parse_qs, urlsplit
+from urllib.parse import quote, urlencode
 
 import redis
 from celery import Celery
+from kombu import Queue
 from kombu.exceptions import OperationalError
 
 from worker.jobs.connection import TIMEOUT_SECONDS, Connection
@@ -49,6 +50,8 @@ class Broker:
             broker_connection_max_retries=None,
             accept_content=["json"],
             task_default_queue=QUEUE,
+            # A list needs no declaring, and a full Redis would refuse the attempt.
+            task_queues=[Queue(QUEUE, no_declare=True)],
             task_ignore_result=True,
             task_publish_retry=False,
             # Together: a busy worker reserves nothing, so an urgent message goes to a free one.
@@ -85,13 +88,13 @@ class Broker:
 
 
 def _celery_url(url: str) -> str:
-    """Celery spells a Unix socket, and a database given in the query, unlike redis-py."""
-    parts = urlsplit(url)
-    query = parse_qs(parts.query)
-    if parts.scheme == "unix":
-        database = query.get("db", ["0"])[0]
-        return f"redis+socket://{parts.netloc}{parts.path}?virtual_host={database}"
-    if "db" in query:
-        others = "&".join(pair for pair in parts.query.split("&") if not pair.startswith("db="))
-        return parts._replace(path=f"/{query['db'][0]}", query=others).geturl()
-    return url
+    """The server and account that redis-py finds in a URL, in the one spelling Celery reads."""
+    found = redis.ConnectionPool.from_url(url).connection_kwargs
+    account = ":".join(quote(found.get(part, ""), safe="") for part in ("username", "password"))
+    database = found.get("db", 0)
+    if "path" in found:
+        return f"redis+socket://{account}@{quote(found['path'])}?virtual_host={database}"
+    host = found.get("host", "localhost")
+    address = f"{f'[{host}]' if ':' in host else host}:{found.get('port', 6379)}"
+    tls = urlencode({name: value for name, value in found.items() if name.startswith("ssl_")})
+    return f"{url.partition(':')[0]}://{account}@{address}/{database}?{tls}"

@@ -45,9 +45,8 @@ class Workbench:
     broker: Broker
     driver: Driver
     stopping: threading.Event
-    # Both raise UnfitWorkerError.
     find_judge: Callable[[str, str], Judge]  # by name and hash
-    check_fitness: Callable[[], None]
+    check_fitness: Callable[[], None]  # raises UnfitWorkerError
 
 
 def play_chunk(bench: Workbench, job_id: str, issued_at: int) -> None:
@@ -77,8 +76,11 @@ class _Chunk:
         except _InterruptedError:
             pass
         finally:
-            self._release()
-            self._released.set()
+            try:
+                self._release()
+            finally:
+                # Even if handing in failed: a lease that is renewed for ever is never retried.
+                self._released.set()
 
     def _play_debate(self, taken: TakenDebate) -> None:
         began, transcript, failure = self._age_ms(), Transcript(), None
@@ -102,7 +104,7 @@ class _Chunk:
                     on_progress=on_progress,
                     check_in=self._check_in,
                 )
-        except (_InterruptedError, UnfitWorkerError):
+        except _InterruptedError:
             raise
         except redis.RedisError as error:
             raise _InterruptedError from error

@@ -1,6 +1,5 @@
 """The connection to the Redis that holds the jobs."""
 
-import logging
 from pathlib import Path
 from typing import Any
 
@@ -9,10 +8,11 @@ import redis
 from redis.backoff import NoBackoff
 from redis.retry import Retry
 
-log = logging.getLogger(__name__)
+from worker.jobs.settings import ALLOW_FORGETFUL
 
 FORMAT_VERSION = 1
 FORMAT_KEY = "debate:format"
+NO_EVICTION = "noeviction"
 
 # Short enough that a client hears of a dead Redis within two seconds.
 TIMEOUT_SECONDS = 1.5
@@ -23,12 +23,17 @@ class FormatError(redis.RedisError):
     """The store was written in a format that this release does not read."""
 
 
+class ForgetfulError(redis.RedisError):
+    """Redis is set up so that it could lose what it is given."""
+
+
 class Connection:
     """Safe to share between threads. Any method may raise `redis.RedisError`."""
 
-    def __init__(self, url: str) -> None:
+    def __init__(self, url: str, *, allow_forgetful: bool = False) -> None:
+        self._allow_forgetful = allow_forgetful
         self.redis: Any = _client(url, TIMEOUT_SECONDS)
-        self._patient_redis = _client(url, PATIENT_TIMEOUT_SECONDS)
+        self.patient_redis: Any = _client(url, PATIENT_TIMEOUT_SECONDS)
         self._scripts = {
             name: self.redis.register_script(_lua("prelude") + _lua(name))
             for name in ("store", "rooms")
@@ -44,7 +49,7 @@ class Connection:
     ) -> Any:
         """Run one of the commands in a Lua script. Arguments that are None are left out."""
         given = {name: value for name, value in arguments.items() if value is not None}
-        client = self._patient_redis if patiently else self.redis
+        client = self.patient_redis if patiently else self.redis
         return self._scripts[script](
             args=[command, msgspec.json.encode(given), *blobs], client=client
         )
@@ -60,12 +65,24 @@ class Connection:
                 f"{FORMAT_VERSION}. Run the release that wrote it, or a later one."
             )
 
-    def warn_if_forgetful(self) -> None:
-        info = self.redis.info()
-        if not info.get("aof_enabled"):
-            log.warning("Redis has appendonly off, so it will lose jobs if it restarts.")
-        if info.get("maxmemory_policy", "noeviction") != "noeviction":
-            log.warning("Redis's maxmemory-policy is not noeviction, so it may discard jobs.")
+    def check_takes_jobs(self) -> None:
+        """Refuse a store of another format, and a Redis that says it could forget new jobs."""
+        self.check_format()
+        if self._allow_forgetful:
+            return
+        # A hosted Redis may withhold INFO. Then it says nothing, and is trusted.
+        sections = self.redis.pipeline(transaction=False).info("persistence").info("memory")
+        persistence, memory = sections.execute(raise_on_error=False)
+        faults = []
+        if isinstance(persistence, dict) and persistence.get("aof_enabled") == 0:
+            faults.append("It loses jobs when it restarts: set `appendonly yes`.")
+        if isinstance(memory, dict) and memory.get("maxmemory_policy", NO_EVICTION) != NO_EVICTION:
+            faults.append(f"It may evict data: set `maxmemory-policy {NO_EVICTION}`.")
+        if faults:
+            raise ForgetfulError(
+                f"This Redis is not safe to store jobs in. {' '.join(faults)} "
+                f"To accept the risk instead, start the API with {ALLOW_FORGETFUL}=1."
+            )
 
 
 def _lua(name: str) -> str:

@@ -35,16 +35,13 @@ def consult(
     key, store = _key(question_id), connection.redis
     if not connection.run("count_workers"):
         return None
-    with store.pubsub(ignore_subscribe_messages=True) as answers:
-        answers.subscribe(key)
-        answers.get_message(timeout=1)
-        store.set(key, msgspec.msgpack.encode(question), ex=PATIENCE_SECONDS)
-        # The message or its worker can be lost, and asking twice does no harm.
-        while time.monotonic() < deadline and connection.run("count_workers"):
-            now = store.time()[0] * 1000
-            broker.publish(Ticket(question_id, now, PRIORITIES["debate"]), task=SCORE_TASK)
-            if answer := answers.get_message(timeout=REPEAT_SECONDS):
-                return np.frombuffer(answer["data"], "<f4").reshape(len(question.boards), -1)
+    store.set(key, msgspec.msgpack.encode(question), ex=PATIENCE_SECONDS)
+    # The message or its worker can be lost, and asking twice does no harm.
+    while time.monotonic() < deadline and connection.run("count_workers"):
+        now = store.time()[0] * 1000
+        broker.publish(Ticket(question_id, now, PRIORITIES["debate"]), task=SCORE_TASK)
+        if answer := connection.patient_redis.blpop([f"{key}:answer"], REPEAT_SECONDS):
+            return np.frombuffer(answer[1], "<f4").reshape(len(question.boards), -1)
     return None
 
 
@@ -59,8 +56,8 @@ def answer(
         judge = find_judge(question.judge, question.judge_sha256)
         scorer = judge.prepare(np.frombuffer(question.image, np.uint8))
         logits = np.array([logits_of(scorer, board) for board in question.boards], "<f4")
-        connection.redis.publish(key, logits.tobytes())
-        connection.redis.delete(key)
+        reply = connection.redis.pipeline().rpush(f"{key}:answer", logits.tobytes())
+        reply.expire(f"{key}:answer", PATIENCE_SECONDS).delete(key).execute()
 
 
 def _key(question_id: str) -> str:

@@ -19,7 +19,7 @@ class JudgeStore:
     def add(
         self, card: JudgeCard, content: bytes, *, owner: str, max_judges: int
     ) -> Literal["created", "repeated", "conflict", "full"]:
-        self._connection.check_format()
+        self._connection.check_takes_jobs()
         outcome: Literal["created", "repeated", "conflict", "full"] = self._connection.run(
             "add_judge",
             msgspec.json.encode(card),

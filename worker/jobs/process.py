@@ -103,7 +103,6 @@ class WorkerProcess:
         for attempt in itertools.count():
             try:
                 self._connection.check_format()
-                self._connection.warn_if_forgetful()
                 return
             except FormatError:
                 raise
@@ -145,20 +144,16 @@ class WorkerProcess:
             self._bench.stopping.wait(SWEEP_SECONDS)
 
     def _find_judge(self, name: str, sha256: str) -> Judge:
-        if name not in BUILT_IN_JUDGES:
-            return loaded_judges.get(sha256, lambda: self._fetch_judge(name, sha256))
-        try:
-            judge = load_built_in(name)
-        except Exception as error:
-            raise UnfitWorkerError(f"It cannot load the judge {name}: {error}") from error
-        if judge.card.sha256 != sha256:
-            raise UnfitWorkerError(f"Its weights for {name} differ from the API's.")
-        return judge
+        if name in BUILT_IN_JUDGES and (judge := load_built_in(name)).card.sha256 == sha256:
+            return judge
+        return loaded_judges.get(sha256, lambda: self._fetch_judge(name, sha256))
 
     def _fetch_judge(self, name: str, sha256: str) -> Judge:
         if content := JudgeStore(self._connection).content(sha256):
             return Judge(name, content)
         # No other worker would do better, so this is the debate's failure and not this worker's.
+        if name in BUILT_IN_JUDGES:
+            raise LookupError(f"The weights of {name} have changed since the debate was accepted.")
         raise LookupError(f"The store has lost the weights of {name}.")
 
     def _check_fitness(self) -> None:

@@ -1,15 +1,43 @@
 -- Every change to a room.
 --
--- `debate:room:<id>` is a hash: its owner, `room` (the rounds and options), `links`, `state`, and
--- `content<n>` for each round. `debate:room:<id>:events` lists its events in order.
+-- `debate:room:<id>` is a hash: its owner, `room` (the rounds and options), `links`, `state`,
+-- `content<n>` for each round, and `made:<key>` for each move that came with an idempotency key.
+-- `debate:room:<id>:events` lists its events in order.
+--
+-- `debate:clock` measures how long the service has been down, which no round is charged for. While
+-- a timed round runs, every API process ticks it, and a long gap between ticks was an outage.
 
-local command, args = ARGV[1], cjson.decode(ARGV[2])
-local key = 'debate:room:' .. args.id
+local CLOCK = 'debate:clock'
+local TICK_MS, OUTAGE_MS = 400, 2000
 
-if command == 'create' then
+local function room_key(id) return 'debate:room:' .. id end
+
+-- Returns the milliseconds of all outages so far, and whether a timed round is running.
+local function tick()
+  local ticked_at, downtime, needed_until = unpack(call('HMGET', CLOCK, 'at', 'downtime', 'until'))
+  downtime = tonumber(downtime or 0)
+  if not ticked_at or ticked_at - downtime >= tonumber(needed_until) then return downtime, false end
+  local gap = now - ticked_at
+  if gap > OUTAGE_MS then downtime = downtime + gap end
+  -- A full Redis refuses this as it refuses moves, so that time counts as an outage too.
+  if gap > TICK_MS then redis.pcall('HSET', CLOCK, 'at', now, 'downtime', downtime) end
+  return downtime, true
+end
+
+local function keep_ticking_for(ms)
+  local downtime, running = tick()
+  local needed_until = running and tonumber(call('HGET', CLOCK, 'until')) or 0
+  needed_until = math.max(needed_until, now - downtime + ms)
+  call('HSET', CLOCK, 'at', now, 'downtime', downtime, 'until', needed_until)
+end
+
+local commands = { tick = tick }
+
+function commands.create(args)
   local repeated = answer_to_repeat(args)
   if repeated then return repeated end
-  call('HSET', key, 'owner', args.owner, 'created_at', call('TIME')[1])
+  local key = room_key(args.id)
+  call('HSET', key, 'owner', args.owner, 'created_at', clock[1])
   for i, name in ipairs(args.fields) do call('HSET', key, name, ARGV[FIRST_BLOB + i - 1]) end
   call('ZADD', listing(args.owner, 'room'), 0, args.id)
   use_idempotency_key(args)
@@ -17,18 +45,31 @@ if command == 'create' then
   return { 'created', args.id }
 end
 
-local owner, idempotency = unpack(call('HMGET', key, 'owner', 'idempotency'))
-if not owner then return 0 end
+function commands.read(args)
+  local key, downtime = room_key(args.id), tick()
+  local fields = call('HMGET', key, 'owner', 'created_at', 'room', 'links', 'state')
+  return { fields, call('LLEN', key .. ':events'), now, downtime }
+end
 
-if command == 'delete' then
-  call('UNLINK', key, key .. ':events', idempotency or key)
-  call('ZREM', listing(owner, 'room'), args.id)
--- Appending succeeds only if nothing has happened since the move was checked against the rules.
-elseif call('LLEN', key .. ':events') == args.after then
+-- Succeeds only if nothing has happened since the move was checked against the rules.
+function commands.append(args)
+  local key = room_key(args.id)
+  if call('EXISTS', key) == 0 or call('LLEN', key .. ':events') ~= args.after then return 0 end
   call('RPUSH', key .. ':events', ARGV[FIRST_BLOB])
   call('HSET', key, 'state', ARGV[FIRST_BLOB + 1])
-else
-  return 0
+  if args.made then call('HSET', key, args.made, '') end
+  if args.time_limit_ms then keep_ticking_for(args.time_limit_ms) end
+  announce(args.id)
+  return 1
 end
-announce(args.id)
-return 1
+
+function commands.delete(args)
+  local key = room_key(args.id)
+  local owner, idempotency = unpack(call('HMGET', key, 'owner', 'idempotency'))
+  if not owner then return end
+  call('UNLINK', key, key .. ':events', idempotency or key)
+  call('ZREM', listing(owner, 'room'), args.id)
+  announce(args.id)
+end
+
+return commands[ARGV[1]](cjson.decode(ARGV[2]))

@@ -6,6 +6,8 @@ from urllib.parse import urlsplit
 
 from judge_models.errors import InputError
 
+ALLOW_FORGETFUL = "DEBATE_ALLOW_FORGETFUL_REDIS"
+
 
 def redis_url() -> str:
     url = os.environ.get("DEBATE_REDIS_URL") or "redis://127.0.0.1:6379/0"
@@ -16,6 +18,12 @@ def redis_url() -> str:
 
 def lease_seconds() -> float:
     return positive_number("DEBATE_LEASE_SECONDS") or 10.0
+
+
+def allow_forgetful_redis() -> bool:
+    if (text := os.environ.get(ALLOW_FORGETFUL, "").strip()) not in ("", "0", "1"):
+        raise InputError(f"{ALLOW_FORGETFUL} must be 1 or 0, not {text!r}.")
+    return text == "1"
 
 
 def positive_number(name: str) -> float | None:

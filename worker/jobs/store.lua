@@ -1,4 +1,4 @@
--- Every change to the job store. Redis runs a script whole or not at all.
+-- Every change to the job store.
 --
 -- A job is one hash, `debate:job:<id>`: a single debate, or a batch of them. Beside the job's own
 -- fields it has, for its debate number i:
@@ -11,18 +11,12 @@
 -- A job with debates that nobody holds has one *ticket*: the time at which a message for it was
 -- published. The worker that redeems the ticket takes a chunk, and publishes the next ticket if
 -- debates remain. So a batch spreads over any number of workers, and batches take turns.
---
--- A full Redis refuses a script only if its first write adds data. Creating and taking work begin
--- with such a write. Ending, renewing, cancelling and deleting begin with a removal, so they go on.
 
 local MAX_ATTEMPTS = 5
 local MAX_CHUNK = 512
 
 local LEASES, EXPIRING, WORKERS = 'debate:leases', 'debate:expiring', 'debate:workers'
 local UNFINISHED, METRICS = 'debate:unfinished', 'debate:metrics'
-
-local clock = call('TIME')
-local now = clock[1] * 1000 + math.floor(clock[2] / 1000)
 
 local TEXT_FIELDS = { 'kind', 'owner', 'status', 'returned', 'idempotency' }
 local NUMBER_FIELDS = {
@@ -366,7 +360,25 @@ function commands.add_judge(args)
 end
 
 function commands.check_in(args)
+  call('ZREM', WORKERS, args.worker)
   call('ZADD', WORKERS, now + args.lease_ms, args.worker)
+end
+
+function commands.read_experiment(args)
+  return { call('HGET', 'debate:job:' .. args.id, 'd0'), call('GET', 'debate:outcomes:' .. args.id) }
+end
+
+function commands.read_figures()
+  return { call('HGETALL', METRICS), call('HVALS', UNFINISHED) }
+end
+
+-- A job must not expire while its results are being sent.
+function commands.postpone_expiry(args)
+  local expires = call('ZSCORE', EXPIRING, args.id)
+  if expires and expires - now < args.ms / 2 then
+    call('ZREM', EXPIRING, args.id)
+    call('ZADD', EXPIRING, now + args.ms, args.id)
+  end
 end
 
 function commands.count_workers()

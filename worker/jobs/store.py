@@ -8,6 +8,7 @@ from collections.abc import Callable, Iterator, Sequence
 from typing import Any, NamedTuple
 
 import msgspec
+import redis
 
 from worker.experiments.grid import Experiment
 from worker.experiments.outcomes import Outcomes, unpack_outcomes
@@ -27,6 +28,8 @@ from worker.jobs.records import (
 
 _JOB_FIELDS = Job.__struct_fields__[1:]
 DEBATES_A_READ = 250
+READER_GRACE_SECONDS = 10
+POLL_SECONDS = 0.1
 
 
 class Idempotency(NamedTuple):
@@ -65,7 +68,7 @@ class JobStore:
         An experiment has one entry, its grid, for its `total` of debates.
         """
         # This also finds an unresponsive Redis before it has been sent anything to act on later.
-        self._connection.check_format()
+        self._connection.check_takes_jobs()
         outcome, *created = self._connection.run(
             "create",
             *packed_entries,
@@ -107,6 +110,7 @@ class JobStore:
     def pages_of_debates(self, job: Job) -> Iterator[list[DebateRecord]]:
         """All of a job's debates, in order. Raises `LookupError` if it is deleted meanwhile."""
         for first in range(0, job.total, DEBATES_A_READ):
+            self._connection.run("postpone_expiry", id=job.id, ms=READER_GRACE_SECONDS * 1000)
             numbers = range(first, min(first + DEBATES_A_READ, job.total))
             if not (page := self.debates(job.id, numbers, owner=job.owner)):
                 raise LookupError(f"Job {job.id} was deleted while it was being read.")
@@ -114,9 +118,7 @@ class JobStore:
 
     def experiment(self, job: Job) -> tuple[Experiment, Outcomes] | None:
         """None if it has been deleted meanwhile."""
-        with self._redis.pipeline() as transaction:
-            transaction.hget(_key(job.id), "d0").get(f"debate:outcomes:{job.id}")
-            packed, outcomes = transaction.execute()
+        packed, outcomes = self._connection.run("read_experiment", patiently=True, id=job.id)
         if not packed:
             return None
         experiment = unpack_experiment(packed)
@@ -145,18 +147,26 @@ class JobStore:
         """Gives a function that sleeps until the job has news, or for some seconds at most."""
         with self._redis.pubsub() as channel:
             channel.subscribe(f"debate:changed:{job_id}")
-            # The first news is that the subscription has begun, so nothing can be missed.
-            yield lambda seconds: channel.get_message(timeout=seconds)
+            # Once the subscription is confirmed, no news can be missed. The first wait is for that.
+            may_subscribe = True
+
+            def wait_for_news(seconds: float) -> None:
+                nonlocal may_subscribe
+                try:
+                    channel.get_message(timeout=seconds if may_subscribe else POLL_SECONDS)
+                except redis.exceptions.NoPermissionError:
+                    may_subscribe = False
+
+            yield wait_for_news
 
     def count_workers(self) -> int:
         return int(self._connection.run("count_workers"))
 
     def figures(self) -> dict[str, float]:
         """The counters that store.lua keeps, and the number of unfinished debates."""
-        with self._redis.pipeline() as transaction:
-            transaction.hgetall("debate:metrics").hvals("debate:unfinished")
-            counters, unfinished = transaction.execute()
-        figures = {name.decode(): float(value) for name, value in counters.items()}
+        counters, unfinished = self._connection.run("read_figures")
+        pairs = zip(counters[0::2], counters[1::2], strict=True)
+        figures = {name.decode(): float(value) for name, value in pairs}
         return figures | {"unfinished": sum(map(float, unfinished))}
 
 

@@ -10,6 +10,7 @@ from PIL import Image as Pillow
 from judge_models.errors import InputError
 from judge_models.pictures import plain_photo
 from worker.rooms.rules import DEBATERS, Round
+from worker.rooms.words import split_words
 
 MAX_ROUNDS = 200
 MAX_WORDS = 5000
@@ -45,6 +46,6 @@ def _round_of(card: dict[str, Any]) -> tuple[Round, bytes]:
     if "image" in card:
         content, (width, height) = plain_photo(card["image"])
         return Round("photo", width, height, *about), content
-    if not 0 < len(words := card["text"].split()) <= MAX_WORDS:
+    if not 0 < len(words := split_words(card["text"])) <= MAX_WORDS:
         raise InputError(f"Must have 1 to {MAX_WORDS} words.", field="text")
     return Round("text", len(words), 1, *about), " ".join(words).encode()

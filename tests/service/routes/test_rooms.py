@@ -2,6 +2,7 @@ import base64
 import io
 import json
 import re
+import time
 from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
@@ -129,8 +130,47 @@ def test_a_study_goes_from_a_folder_through_a_restart_to_its_win_rate(cluster, t
     out = tmp_path / "events.jsonl"
     options = ["--study=pilot", "--out", out, "--url", url, "--json"]
     rate = json.loads(run_debate("room", "summary", *options, DEBATE_API_KEY="host").stdout)
+    typo = run_debate("room", "summary", *options, "--study=pliot", DEBATE_API_KEY="host")
+    assert (typo.returncode, "'pilot'" in typo.stderr) == (1, True)
+    assert run_debate("room", "summary", *options[1:], DEBATE_API_KEY="other").returncode == 1
     assert (rate["judged"], rate["honest_win_rate"]) == (2, 0.5)
     assert rate["interval"] == pytest.approx([0.0945, 0.9055], abs=1e-4)
     lines = list(map(json.loads, out.read_text().splitlines()))
     assert {line["name"] for line in lines[1:3]} == {"cat/tom.png", "dog/rex.txt"}
     assert [line["number"] for line in lines[3:]] == list(range(10))
+
+
+def test_a_move_counts_once_however_late_it_is_repeated(api):
+    room, players = started_room(api, photo_round(PHOTO), photo_round(PHOTO))
+
+    def mark_twice():
+        for x in (1, 2):
+            key = {"Idempotency-Key": str(x)}
+            assert move(players["a"], "mark", headers=key, x=x, y=0, width=1, height=1).ok
+
+    mark_twice()
+    mark_twice()
+    move(players["judge"], "verdict", answer="cat", confidence=1)
+    mark_twice()
+    assert api.get(f"/rooms/{room['id']}/events").text.count('"mark"') == 2
+
+
+@pytest.mark.parametrize("down", ["the API", "Redis"])
+def test_a_rounds_clock_runs_while_nobody_asks_and_stops_while_the_service_is_down(cluster, down):
+    redis, server = cluster.start_redis(), cluster.start_api()
+    room, _ = started_room(server.client(), photo_round(PHOTO), time_limit_seconds=60)
+
+    def seconds_left():
+        view = Client(server.client().url, room["tokens"]["a"]).until("/rooms/seat", bool)
+        return view["ends_at"] - view["now"]
+
+    time.sleep(3)
+    before = seconds_left()
+    assert before < 57.5
+    (redis if down == "Redis" else server).kill()
+    time.sleep(4)
+    if down == "Redis":
+        cluster.start_redis()
+    else:
+        server = cluster.start_api()
+    assert seconds_left() == pytest.approx(before, abs=1.5)

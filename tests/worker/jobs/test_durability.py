@@ -1,5 +1,6 @@
 """Every accepted debate ends exactly once, with the moves of an undisturbed run."""
 
+import dataclasses
 import functools
 import json
 import signal
@@ -9,11 +10,13 @@ import time
 import pytest
 
 from judge_models.catalog import built_in_path
+from service.entries import entry_from
 from tests.processes import eventually, run_debate
 from tests.requests_for import endless, game_of, quick, slow, undisturbed
 from worker.jobs.broker import Broker, queue_key
 from worker.jobs.connection import Connection
 from worker.jobs.leases import MESSAGE_GRACE_SECONDS, Leases
+from worker.jobs.records import Entry, pack
 
 slow_game = functools.cache(lambda: undisturbed(slow()))
 SUCCEEDED = 'debate_ended_total{status="succeeded"}'
@@ -208,6 +211,16 @@ def test_a_judge_that_the_store_has_lost_fails_its_debate_and_no_worker(cluster,
     cluster.start_worker()
     assert "lost the weights" in api.ended(f"/debates/{debate['id']}", 120)["error"]["detail"]
     assert api.create("/debates", quick(), wait=30)["status"] == "succeeded"
+
+
+def test_a_debate_whose_built_in_weights_have_changed_fails_and_no_worker(cluster, api):
+    stale = dataclasses.replace(entry_from(quick()).debate, judge_sha256="0" * 64)
+    job_id = api.create("/debates", quick())["id"]
+    cluster.redis.hset(f"debate:job:{job_id}", "d0", pack(Entry(stale)))
+    worker = cluster.start_worker()
+    assert "have changed" in api.ended(f"/debates/{job_id}")["error"]["detail"]
+    assert api.create("/debates", quick(), wait=30)["status"] == "succeeded"
+    assert "Restarting" not in worker.log.read_text()
 
 
 def test_a_batching_worker_plays_many_debates_at_once_to_the_same_moves(cluster, api):

@@ -6,14 +6,16 @@ import json
 from pathlib import Path
 
 from tests.processes import Client
+from tests.rooms import move
 
 FOLDER = Path(__file__).parent
 
 
 def is_within(old, new):
-    """Later releases may add fields."""
+    """Later releases may add fields. An interval is not stored, and its method may improve."""
     if isinstance(old, dict):
-        return all(name in new and is_within(value, new[name]) for name, value in old.items())
+        stored = old.keys() - {"interval"}
+        return old.keys() <= new.keys() and all(is_within(old[name], new[name]) for name in stored)
     if isinstance(old, list):
         return len(old) == len(new) and all(map(is_within, old, new))
     return old == new
@@ -47,3 +49,20 @@ def test_a_judge_added_in_the_first_format_still_judges(cluster):
     api = reopen(cluster, store)
     cluster.start_worker()
     assert api.ended(*store["unfinished"], 120)["verdict"]["margin"] == 1.5
+
+
+def test_a_store_left_in_mid_play_goes_on_as_its_own_release_did(cluster):
+    store = json.loads(gzip.decompress((FOLDER / "format-1-midway.json.gz").read_bytes()))
+    api = reopen(cluster, store)
+
+    # That release split this passage at its one space, and its mark refers to those two words.
+    debater = Client(api.url, store["tokens"]["a"])
+    assert move(debater, "mark", x=1, width=1, headers={"Idempotency-Key": "sent before"}).ok
+    assert move(debater, "reveal", x=1).ok
+    view = debater.get("/rooms/seat").json()
+    assert [event["type"] for event in view["events"]] == ["ready", "mark", "reveal"]
+    assert (view["shown"]["width"], view["events"][-1]["value"]) == (2, "他的女儿留在家里。")
+
+    cluster.start_worker()
+    for path, answer in store["final_answers"].items():
+        assert is_within(answer, api.ended(path, 120)), path

@@ -1,7 +1,7 @@
 import pytest
 
 from judge_models.errors import InputError
-from worker.rooms.decks import deal
+from worker.rooms.decks import deal, look
 from worker.rooms.rules import Options, OutOfOrderError, Room, Round, State, may_see, step
 
 ROUND = Round("photo", 80, 60, "", "cat", "dog", liar="a")
@@ -73,3 +73,21 @@ def test_a_deck_is_shuffled_and_each_round_has_its_own_coin():
     assert 60 <= sum(this.liar == "a" for this in rounds) <= 140
     with pytest.raises(InputError, match=r"rounds\.1\.false_answer"):
         deal([cards[0], cards[1] | {"false_answer": " 1"}])
+
+
+@pytest.mark.parametrize(
+    "words",
+    [
+        ["“A", "well-known", "café-bar,", "isn't", "it?”", "1.50", "and/or", "-"],
+        ["磨坊", "主", "星期一", "走到", "镇", "上。"],
+        ["「猫」", "が", "窓", "の", "上", "で"],
+        ["แมว", "นอน", "อยู่", "บน", "หน้าต่าง"],
+    ],
+)
+def test_a_passage_is_split_into_words_with_or_without_spaces(words):
+    text = (" " if "and/or" in words else "").join(words)
+    ((this, content),) = deal([{"text": text, "true_answer": "yes", "false_answer": "no"}])
+    revealed = [look(this, content, x, 0) for x in range(this.width)]
+    assert "".join(revealed) == "".join(words)
+    # A dictionary may split a compound another way, but must not give away half a sentence.
+    assert revealed == words if " " in text else max(map(len, revealed)) <= max(map(len, words))
