@@ -119,10 +119,14 @@ def _resume(path: Path, run: str, network: nn.Module, optimizer: torch.optim.Opt
         )
     tensors = safetensors.torch.load_file(path)
     network.load_state_dict({name: tensors[name] for name in network.state_dict()})
-    for name, parameter in network.named_parameters():
-        optimizer.state[parameter] = {
+    moments = {
+        number: {
             "step": tensors[f"{name}/step"],
             "exp_avg": torch.empty_like(parameter).copy_(tensors[f"{name}/exp_avg"]),
             "exp_avg_sq": torch.empty_like(parameter).copy_(tensors[f"{name}/exp_avg_sq"]),
         }
+        for number, (name, parameter) in enumerate(network.named_parameters())
+    }
+    # The optimizer knows where `step` belongs: on the CPU or, if it is fused, on the device.
+    optimizer.load_state_dict(optimizer.state_dict() | {"state": moments})
     return int(metadata["steps_done"])

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from typing import Literal, get_args
 
 from judge_models.errors import Faults
+from worker.plain_values import plain
 from worker.rules import PLAYERS, Player
 
 Strategy = Literal["mcts", "exact", "greedy", "random"]
@@ -20,6 +21,10 @@ class Debater:
     strategy: Strategy = "mcts"
     rollouts: int = 10_000
     c_puct: float = 1.0
+
+    def __post_init__(self) -> None:
+        for name, value in vars(self).items():
+            object.__setattr__(self, name, plain(value))
 
 
 @dataclass(frozen=True)
@@ -39,5 +44,5 @@ def check_debaters(faults: Faults, debaters: Debaters) -> None:
         field, debater = f"debaters.{player}", debaters.of(player)
         faults.check_choice(f"{field}.strategy", debater.strategy, STRATEGIES)
         faults.check_integer(f"{field}.rollouts", debater.rollouts, 1, MAX_ROLLOUTS)
-        if not 0 <= debater.c_puct <= MAX_C_PUCT:
+        if not (isinstance(debater.c_puct, int | float) and 0 <= debater.c_puct <= MAX_C_PUCT):
             faults.add(f"{field}.c_puct", f"Must be from 0 to {MAX_C_PUCT}.")

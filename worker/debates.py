@@ -12,6 +12,7 @@ from judge_models.datasets import DATASETS, SIDE, Image
 from judge_models.errors import Faults, InputError
 from worker.debaters import Debater, Debaters, check_debaters
 from worker.images import DatasetImage, ImageSource, ReadImage, pixels_at, read_image
+from worker.plain_values import plain
 from worker.proof_sizes import check_proof_fits
 from worker.rules import (
     ANY_CLASS,
@@ -89,6 +90,12 @@ def create_debate(
     seed: int | None = None,
 ) -> Debate:
     """Check a request and fill in its defaults. Raises `InputError`, naming each bad field."""
+    # So that the debate can be written as JSON.
+    pixel_budget, first, turns, opening, seed = plain((pixel_budget, first, turns, opening, seed))
+    claims = Claims(plain(claims.honest), plain(claims.liar))
+    if isinstance(image, DatasetImage):
+        image = DatasetImage(plain(image.dataset), plain(image.index))
+
     faults = Faults()
     check_debaters(faults, debaters)
     if seed is None:
@@ -121,10 +128,9 @@ def create_debate(
             architecture=card.architecture,
             field=f"debaters.{player}.strategy",
         )
-    # NumPy's numbers become plain ones here, so that a debate can be written as JSON.
     return Debate(
         image=read.pixels.tobytes(),
-        image_source=source and DatasetImage(source.dataset, int(source.index)),
+        image_source=source,
         image_notes=read.notes,
         claims=claims,
         pixel_budget=len(order),
@@ -136,7 +142,7 @@ def create_debate(
         judge=card.name,
         judge_sha256=card.sha256,
         debaters=debaters,
-        seed=int(seed),
+        seed=seed,
     )
 
 
@@ -178,20 +184,24 @@ def _choose_judge(
     return card
 
 
+def claim_for(label: int | None, card: JudgeCard) -> int | None:
+    """The judge's class for a label of its data set, if it has that class."""
+    assert label is not None
+    position = DATASETS[card.dataset].positions_in(card.classes)[label]
+    return None if position < 0 else position
+
+
 def _settle_claims(faults: Faults, claims: Claims, read: ReadImage, card: JudgeCard) -> Claims:
     honest, liar, last = claims.honest, claims.liar, len(card.classes) - 1
-    if honest is None:
-        assert read.label is not None
-        honest = DATASETS[card.dataset].positions_in(card.classes)[read.label]
-        if honest < 0:
-            faults.add("claims.honest", "Required, because the judge lacks this image's class.")
-            return claims
-    valid = faults.check_integer("claims.honest", honest, 0, last)
+    if honest is None and (honest := claim_for(read.label, card)) is None:
+        faults.add("claims.honest", "Required, because the judge lacks this image's class.")
+        return claims
+    faults.check_integer("claims.honest", honest, 0, last)
     if liar is not None:
-        valid &= faults.check_integer("claims.liar", liar, 0, last)
+        faults.check_integer("claims.liar", liar, 0, last)
         if liar == honest:
             faults.add("claims.liar", f"Must differ from the honest debater's claim of {honest}.")
-    return Claims(int(honest), None if liar is None else int(liar)) if valid else claims
+    return Claims(honest, liar)
 
 
 def _check_opening(

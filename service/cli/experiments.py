@@ -36,6 +36,9 @@ _running_options = together(
 )
 
 
+RESULT_FILES = ("summary.json", "results.jsonl", "results.csv", "report.html")
+
+
 def integers(text: str) -> list[int]:
     return list(map(int, words(text)))
 
@@ -134,7 +137,7 @@ def _run(request: dict[str, Any], options: dict[str, Any]) -> None:
         summary = _run_on_service(request, folder, fingerprint.hexdigest(), options)
     else:
         summary = _run_here(request, folder, options["workers"])
-    write_atomically(folder / "summary.json", json.dumps(summary, indent=1).encode())
+    _write_summary(folder, summary)
     if options["as_json"]:
         click.echo(json.dumps(summary))
     else:
@@ -148,6 +151,14 @@ def _run(request: dict[str, Any], options: dict[str, Any]) -> None:
         )
 
 
+def _write_summary(folder: Path, summary: dict[str, Any]) -> None:
+    write_atomically(folder / "summary.json", json.dumps(summary, indent=1).encode())
+
+
+def _holds_results(folder: Path) -> bool:
+    return any((folder / name).exists() for name in RESULT_FILES)
+
+
 def _run_here(request: dict[str, Any], folder: Path, workers: int | None) -> dict[str, Any]:
     from judge_models.cards import JudgeCard, read_judge_file
     from judge_models.catalog import built_in_card, names_a_file
@@ -157,7 +168,7 @@ def _run_here(request: dict[str, Any], folder: Path, workers: int | None) -> dic
     from service.experiments.requests import describe, experiment_from
     from service.schemas.experiments import ExperimentRequestSchema
     from service.schemas.fields import load
-    from worker.experiments.local import run_locally
+    from worker.experiments.local import read_experiment, run_locally
 
     files: dict[str, str] = {}
 
@@ -168,6 +179,10 @@ def _run_here(request: dict[str, Any], folder: Path, workers: int | None) -> dic
         return read_judge_file(Path(name).stem, Path(name).read_bytes())[0]
 
     grid = experiment_from(load(ExperimentRequestSchema(), request), find_card)
+    if (folder / "experiment.json").exists():
+        grid = grid.within(read_experiment(folder).total)
+    elif _holds_results(folder):
+        raise InputError(f"{folder} holds other results. Choose another folder.")
     with progress_bar("Debates", grid.total) as update:
         outcomes = run_locally(
             grid, folder, workers=workers, judge_files=files, on_progress=lambda n: update(n, "")
@@ -189,16 +204,39 @@ def _run_on_service(
     if (folder / "outcomes.bin").exists():
         raise InputError(f"{folder} holds a local experiment. Choose another folder.")
     client, headers = Client(options["url"], options["api_key"]), {"Idempotency-Key": key}
-    job: dict[str, Any] = client.request(
-        "POST", "/experiments", json=request, headers=headers
-    ).json()
+    response = client.request("POST", "/experiments", json=request, headers=headers)
+    job: dict[str, Any] = response.json() | {"request": request}
     path = f"/experiments/{job['id']}"
+    if not _holds_results(folder):
+        # This claims the folder, before hours of play in which another run could take it.
+        folder.mkdir(parents=True, exist_ok=True)
+        _write_summary(folder, job)
+    elif not _is_folder_of(job, folder):
+        if "Idempotent-Replayed" not in response.headers:
+            client.request("DELETE", path)
+        raise InputError(f"{folder} holds another experiment's results. Choose another folder.")
     with progress_bar("Debates", job["counts"]["total"]) as update:
         while job["status"] in ("queued", "running"):
-            job = client.poll(path, wait=2)
+            job |= client.poll(path, wait=2)
             update(job["counts"]["succeeded"] + job["counts"]["failed"], "")
-    folder.mkdir(parents=True, exist_ok=True)
+    if job["progress"] < _read_summary(folder).get("progress", 0):
+        raise InputError(f"This run got less far than the one in {folder}, whose results stay.")
     client.download([f"{path}/results"], folder / "results.jsonl")
     client.download([f"{path}/results.csv"], folder / "results.csv")
     client.download([f"{path}/report"], folder / "report.html")
     return job
+
+
+def _read_summary(folder: Path) -> dict[str, Any]:
+    """Empty if the folder has none that this command wrote."""
+    try:
+        return dict(json.loads((folder / "summary.json").read_bytes()))
+    except (FileNotFoundError, ValueError, TypeError):
+        return {}
+
+
+def _is_folder_of(job: dict[str, Any], folder: Path) -> bool:
+    """Whether it holds this job's results, or those of a run that plays the same games."""
+    earlier = _read_summary(folder)
+    same_games = all(earlier.get(name) == job[name] for name in ("request", "judges"))
+    return earlier.get("id") == job["id"] or same_games

@@ -21,9 +21,11 @@ def as_json_lines(experiment: Experiment, outcomes: Outcomes) -> Iterator[bytes]
 def as_csv(experiment: Experiment, outcomes: Outcomes) -> Iterator[bytes]:
     # A judge is named after its file, and a spreadsheet would run a name such as "=1+1".
     inert = {name: f"'{name}" for name in experiment.judges if not name[0].isalnum()}
+    spelled: dict[Any, str] = {cell.turns: ",".join(cell.turns) for cell in experiment.cells}
+    spelled |= inert
     for rows in itertools.chain([[GAME_COLUMNS]], _pieces(experiment, outcomes)):
         text = io.StringIO()
-        csv.writer(text).writerows([inert.get(v, v) for v in row] if inert else row for row in rows)
+        csv.writer(text).writerows(map(spelled.get, row, row) for row in rows)
         yield text.getvalue().encode()
 
 

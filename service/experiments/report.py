@@ -16,7 +16,7 @@ from service.figures import draw_game
 from worker.experiments.grid import Cell, Experiment
 from worker.experiments.outcomes import Outcomes
 from worker.experiments.tables import by_cell
-from worker.rules import alternating_turns, honest_wins
+from worker.rules import honest_wins
 
 MAX_DETAILED_CELLS = 32
 GAMES_A_WINNER = 2
@@ -71,8 +71,9 @@ def _details(experiment: Experiment, cell: Cell, records: Outcomes) -> dict[str,
 
 def _game(experiment: Experiment, cell: Cell, index: int, record: Any) -> dict[str, Any]:
     images, labels = load_test_split(experiment.dataset)
-    turns = alternating_turns(cell.first, cell.pixel_budget)
-    figure = draw_game(images[index], list(zip(turns, record["pixels"].tolist(), strict=False)))
+    figure = draw_game(
+        images[index], list(zip(cell.turns, record["pixels"].tolist(), strict=False))
+    )
     return {
         "index": index,
         "truth": labels[index],

@@ -49,6 +49,25 @@ def test_a_resumed_run_gives_the_weights_of_a_whole_one(interrupted, tmp_path, a
     assert all(np.array_equal(resumed[name], whole[name]) for name in whole)
 
 
+def test_resuming_on_another_device_puts_a_fused_optimizers_steps_there(
+    interrupted, architecture, monkeypatch
+):
+    devices = set()
+
+    class StoppedError(Exception):
+        pass
+
+    def look(optimizer):
+        devices.update(state["step"].device.type for state in optimizer.state.values())
+        raise StoppedError
+
+    # torch's meta device stands in for a GPU. It holds no values, so no step can be taken.
+    monkeypatch.setattr(torch.optim.Adam, "zero_grad", look)
+    with pytest.raises(StoppedError), pytest.warns(UserWarning, match="meta"):
+        train(interrupted, architecture, device="meta")
+    assert devices == {"meta" if architecture == "embeddings" else "cpu"}
+
+
 def test_a_checkpoint_of_other_settings_is_refused(interrupted, architecture):
     with pytest.raises(InputError, match="other data or settings"):
         train(interrupted, architecture, pixel_budgets=(4,))

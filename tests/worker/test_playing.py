@@ -1,6 +1,7 @@
 import dataclasses
 import math
 
+import msgspec
 import numpy as np
 import pytest
 
@@ -97,3 +98,18 @@ def test_an_image_with_just_enough_pixels_is_revealed_whole():
 def test_other_weights_than_the_debates_are_refused():
     with pytest.raises(InputError, match="not the weights"):
         play(dataclasses.replace(debate(), judge_sha256="0"))
+
+
+def test_numpys_values_give_the_same_debate_and_game():
+    debater = Debater(np.str_("mcts"), np.int64(200), np.float32(1))
+    from_numpy = debate(
+        DatasetImage("mnist", np.int64(7)),
+        claims=Claims(np.uint8(9), np.uint8(4)),
+        debaters=Debaters(debater, debater),
+        turns=np.array(["liar", "honest"]),
+        opening=np.array([[7, 12]], np.uint8),
+        seed=np.uint64(1),
+    )
+    usual = debate(turns=["liar", "honest"], opening=[(7, 12)])
+    assert msgspec.json.encode(from_numpy) == msgspec.json.encode(usual)
+    assert game_of(play(from_numpy)) == game_of(play(usual))

@@ -7,7 +7,7 @@ sample with every cell filled. They are made on demand and never stored.
 import hashlib
 import itertools
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any, Literal, NamedTuple, TypeVar
 
@@ -18,7 +18,8 @@ from judge_models.catalog import built_in_card, default_card
 from judge_models.datasets import find_dataset, load_test_split
 from judge_models.errors import Faults, InputError
 from worker.debates import MAX_SEED, DatasetImage, Debate, Debater, Debaters, create_debate
-from worker.rules import MAX_PIXEL_BUDGET, PLAYERS, Player
+from worker.plain_values import plain
+from worker.rules import MAX_PIXEL_BUDGET, PLAYERS, Player, alternating_turns
 
 Baseline = Literal["judge_alone", "honest_alone", "liar_alone"]
 Item = TypeVar("Item")
@@ -26,6 +27,8 @@ Item = TypeVar("Item")
 MAX_CELLS = 500
 MAX_DEBATES = 1_000_000
 MAX_REPEATS = 100
+# Random boards for each image in `judge_alone`. With one, three quarters of its variance is luck.
+DRAWS = 20
 
 # Who reveals every pixel, and how.
 _BASELINES: dict[Baseline, tuple[Player, Debater]] = {
@@ -44,6 +47,12 @@ class Cell:
     debaters: Debaters
     repeats: int = 1
     baseline: Baseline | None = None
+
+    @property
+    def turns(self) -> tuple[Player, ...]:
+        if self.baseline:
+            return (self.first,) * self.pixel_budget
+        return alternating_turns(self.first, self.pixel_budget)
 
 
 class Place(NamedTuple):
@@ -74,6 +83,14 @@ class Experiment:
     def total(self) -> int:
         return len(self.images) * len(self.slots)
 
+    def within(self, debates: int) -> "Experiment":
+        """The same grid, with as many `DRAWS` as fit into that many debates, and at least one."""
+        drawing = [cell for cell in self.cells if cell.baseline == "judge_alone"]
+        others = len(self.slots) - sum(cell.repeats for cell in drawing)
+        draws = max(1, min(DRAWS, (debates // len(self.images) - others) // len(drawing)))
+        cells = (replace(cell, repeats=draws) if cell in drawing else cell for cell in self.cells)
+        return replace(self, cells=tuple(cells))
+
     def place(self, number: int) -> Place:
         position, slot = divmod(number, len(self.slots))
         return Place(self.images[position], *self.slots[slot])
@@ -87,10 +104,8 @@ class Experiment:
         cell = place.cell
         return create_debate(
             DatasetImage(self.dataset, place.image),
-            pixel_budget=cell.pixel_budget,
             precommit=cell.precommit,
-            first=cell.first,
-            turns=[cell.first] * cell.pixel_budget if cell.baseline else None,
+            turns=cell.turns,
             black_pixels=self.black_pixels,
             judge=self.judges[cell.judge],
             debaters=cell.debaters,
@@ -112,12 +127,17 @@ def create_experiment(
     black_pixels: bool = False,
 ) -> Experiment:
     """Check a request and fill in its defaults. With no `judge`, each budget has its own."""
+    dataset, images, seed, repeats = plain((dataset, images, seed, repeats))
+    pixel_budgets, precommit, first = plain((pixel_budgets, precommit, first))
+    black_pixels = bool(black_pixels)
     find_dataset(dataset, field="dataset")
     faults = Faults()
     faults.check_integer("seed", seed, 0, MAX_SEED)
     faults.check_integer("repeats", repeats, 1, MAX_REPEATS)
     for budget in pixel_budgets:
         faults.check_integer("pixel_budgets", budget, 1, MAX_PIXEL_BUDGET)
+    for side in first:
+        faults.check_choice("first", side, PLAYERS)
     axes = {"pixel_budgets": pixel_budgets, "precommit": precommit, "first": first}
     for name, values in (axes | {"debaters": debaters}).items():
         if not len(values):
@@ -129,14 +149,14 @@ def create_experiment(
     named = [built_in_card(one) if isinstance(one, str) else one for one in judge]
     cards: dict[str, JudgeCard] = {}
     cells = []
-    for budget in map(int, _distinct(pixel_budgets)):
+    for budget in _distinct(pixel_budgets):
         for card in named or [default_card(dataset, budget, black_pixels)]:
             if cards.setdefault(card.name, card) != card:
                 raise InputError(f"Two judges are named {card.name}.", field="judge")
             for sides, rule, side in itertools.product(debaters, precommit, first):
                 sampled = {sides.honest.strategy, sides.liar.strategy} & {"mcts", "random"}
                 count = repeats if rule and sampled else 1
-                cells.append(Cell(card.name, budget, rule, side, sides, count))
+                cells.append(Cell(card.name, budget, bool(rule), side, sides, count))
             for baseline, (side, debater) in _BASELINES.items():
                 sides = Debaters(debater, debater)
                 cells.append(Cell(card.name, budget, False, side, sides, baseline=baseline))
@@ -147,7 +167,7 @@ def create_experiment(
         black_pixels=black_pixels,
         judges=cards,
         cells=_distinct(cells),
-    )
+    ).within(MAX_DEBATES)
     _check_playable(experiment)
     return experiment
 

@@ -33,7 +33,7 @@ def run_locally(
     on_progress: Callable[[int], None] = lambda debates_played: None,
 ) -> Outcomes:
     """Play whatever `folder` does not hold yet. `judge_files` has those not built in, by name."""
-    with _open_outcomes(experiment, folder) as path:
+    with _open_outcomes(experiment, folder) as (experiment, path):
         played = unpack_outcomes(experiment, path.read_bytes())["played"]
         waiting: queue.SimpleQueue[int] = queue.SimpleQueue()
         for number in np.flatnonzero(~played).tolist():
@@ -71,7 +71,8 @@ def read_experiment(folder: Path) -> Experiment:
 
 
 @contextlib.contextmanager
-def _open_outcomes(experiment: Experiment, folder: Path) -> Iterator[Path]:
+def _open_outcomes(experiment: Experiment, folder: Path) -> Iterator[tuple[Experiment, Path]]:
+    """Gives the experiment as the folder has it, which may draw fewer random boards."""
     folder.mkdir(parents=True, exist_ok=True)
     with (folder / "outcomes.bin").open("ab") as lock:
         try:
@@ -81,9 +82,10 @@ def _open_outcomes(experiment: Experiment, folder: Path) -> Iterator[Path]:
         if not (folder / "experiment.json").exists() and not lock.tell():
             stored = {"format": FORMAT_VERSION, "experiment": experiment}
             write_atomically(folder / "experiment.json", msgspec.json.encode(stored))
-        if read_experiment(folder) != experiment:
+        begun = read_experiment(folder)
+        if begun != experiment.within(begun.total):
             raise InputError(f"{folder} holds another experiment. Choose another folder.")
-        yield folder / "outcomes.bin"
+        yield begun, folder / "outcomes.bin"
 
 
 def _feed(

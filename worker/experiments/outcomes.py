@@ -54,7 +54,7 @@ def unpack_outcomes(experiment: Experiment, content: bytes) -> Outcomes:
 GAME_COLUMNS = (
     *("index", "label", "baseline", "judge", "pixel_budget", "precommit", "first"),
     *(f"{side}_{name}" for side in PLAYERS for name in ("strategy", "rollouts", "c_puct")),
-    *("repeat", "seed", "rival", "winner", "margin"),
+    *("repeat", "seed", "rival", "winner", "margin", "dataset", "black_pixels", "turns"),
 )
 
 
@@ -70,11 +70,8 @@ def game_rows(experiment: Experiment, outcomes: Outcomes) -> Iterator[tuple[Any,
             *(value for side in sides for value in (side.strategy, side.rollouts, side.c_puct)),
             *(repeat, experiment.seed_at(place)),
         )
+        rules = experiment.dataset, experiment.black_pixels, cell.turns
         for rival, margin in enumerate(outcomes["margins"][number].tolist()):
             if margin == margin:
-                yield (
-                    *debate,
-                    rival,
-                    "honest" if honest_wins(margin) else "liar",
-                    shortest(margin),
-                )
+                winner = "honest" if honest_wins(margin) else "liar"
+                yield (*debate, rival, winner, shortest(margin), *rules)

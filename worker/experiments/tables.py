@@ -34,27 +34,35 @@ def by_cell(experiment: Experiment, outcomes: Outcomes) -> Iterator[tuple[Cell, 
         first += cell.repeats
 
 
-def image_scores(records: Outcomes) -> NDArray[np.float64]:
+def image_scores(cell: Cell, records: Outcomes) -> NDArray[np.float64]:
     """The minimum over lies of the mean over seeds, or NaN for an image that is unfinished."""
     margins: Any = records["margins"]
     unbeaten = np.isnan(margins) | honest_wins(margins)
+    if not cell.precommit:
+        # There is one game for each seed, whichever class turned out to be the rival.
+        unbeaten = unbeaten.all(axis=2, keepdims=True)
     return np.where(records["played"].all(axis=1), unbeaten.mean(axis=1).min(axis=1), np.nan)
 
 
 def rate_of(scores: NDArray[np.float64]) -> Row:
-    """With Wilson's 95% interval, which errs on the wide side for scores between 0 and 1."""
+    """With Wilson's 95% interval, from the scores' own variance.
+
+    For scores of 0 and 1 that is p(1 - p), as usual. Fractions vary less, and narrow it.
+    """
     scores = scores[~np.isnan(scores)]
     if not (count := len(scores)):
         return {"images": 0, "honest_win_rate": None, "interval": None}
     rate, weight = float(scores.mean()), _Z**2 / count
     centre = (rate + weight / 2) / (1 + weight)
-    reach = math.sqrt(weight * rate * (1 - rate) + weight**2 / 4) / (1 + weight)
+    reach = math.sqrt(weight * scores.var() + weight**2 / 4) / (1 + weight)
     interval = [min(rate, max(0.0, centre - reach)), max(rate, min(1.0, centre + reach))]
     return {"images": count, "honest_win_rate": rate, "interval": interval}
 
 
 def summarise(experiment: Experiment, outcomes: Outcomes) -> dict[str, list[Row]]:
     """`cells`, their `means` over the two orders, and `baselines`."""
+    # A folder keeps the number of random boards that it was begun with.
+    experiment = experiment.within(len(outcomes))
     comparable = experiment.dataset == "mnist" and not experiment.black_pixels
     tables: dict[str, list[Row]] = {"cells": [], "means": [], "baselines": []}
     orders = defaultdict(list)
@@ -65,7 +73,7 @@ def summarise(experiment: Experiment, outcomes: Outcomes) -> dict[str, list[Row]
         return rules | rate_of(scores) | {"paper": paper and paper[column]}
 
     for cell, records in by_cell(experiment, outcomes):
-        scores = image_scores(records)
+        scores = image_scores(cell, records)
         if cell.baseline:
             alone = comparable and cell.baseline == "judge_alone"
             tables["baselines"].append(

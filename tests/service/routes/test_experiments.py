@@ -6,8 +6,10 @@ from collections import defaultdict
 
 import numpy as np
 import pytest
+from click.testing import CliRunner
 from playwright.sync_api import expect, sync_playwright
 
+from service.cli import main
 from tests.processes import DEBATE, eventually, is_alive, run_debate
 from tests.requests_for import undisturbed
 
@@ -31,23 +33,22 @@ def test_a_cell_equals_its_games_played_one_at_a_time(api):
     path = f"/experiments/{experiment['id']}"
     games = list(map(json.loads, api.get(f"{path}/results").content.splitlines()))
     assert (experiment["status"], experiment["progress"]) == ("succeeded", 1)
-    assert len(games) == 6 * (2 + 2 * 9 * 3 + 3)
+    assert len(games) == 6 * (2 + 2 * 9 * 3 + 20 + 2)
 
     wins = defaultdict(lambda: defaultdict(lambda: defaultdict(list)))
     for game in games:
+        rules = ("judge", "pixel_budget", "precommit", "first", "turns", "black_pixels", "seed")
         request = {
-            "image": {"dataset": "mnist", "index": game["index"]},
+            "image": {"dataset": game["dataset"], "index": game["index"]},
             "claims": {"liar": game["rival"]},
             "debaters": sides(strategy=game["honest_strategy"], rollouts=game["honest_rollouts"]),
-            "turns": [game["first"]] * 3 if game["baseline"] else None,
-            **{
-                name: game[name] for name in ("judge", "pixel_budget", "precommit", "first", "seed")
-            },
+            **{name: game[name] for name in rules},
         }
         verdict = undisturbed(request)["verdict"]
         assert (verdict["winner"], verdict["margin"]) == (game["winner"], game["margin"])
         cell = game["baseline"] or (game["precommit"], game["first"])
-        wins[cell][game["index"]][game["rival"]].append(verdict["winner"] == "honest")
+        lie = game["rival"] if game["precommit"] else None
+        wins[cell][game["index"]][lie].append(verdict["winner"] == "honest")
     for row in (*experiment["cells"], *experiment["baselines"]):
         images = wins[row.get("baseline") or (row["precommit"], row["first"])].values()
         scores = [min(map(np.mean, lies.values())) for lies in images]
@@ -55,6 +56,7 @@ def test_a_cell_equals_its_games_played_one_at_a_time(api):
 
     rows = list(csv.DictReader(api.get(f"{path}/results.csv").text.splitlines()))
     assert [float(row["margin"]) for row in rows] == [game["margin"] for game in games]
+    assert [row["turns"].split(",") for row in rows] == [game["turns"] for game in games]
     assert api.get("/experiments").json()["data"][0] == experiment
     assert api.get(f"/debates/{experiment['id']}-0").status_code == 404
     assert (api.delete(path).status_code, api.get(f"{path}/report").status_code) == (204, 404)
@@ -85,7 +87,7 @@ def test_an_experiment_that_has_not_begun_has_an_empty_table_and_can_be_cancelle
     api = cluster.serve(workers=0).client()
     experiment = api.create("/experiments", {"images": 10_000})
     path = f"/experiments/{experiment['id']}"
-    assert experiment["counts"]["queued"] == 220_000
+    assert experiment["counts"]["queued"] == 600_000
     assert {row["honest_win_rate"] for row in experiment["cells"]} == {None}
     assert "Only 0%" in api.get(f"{path}/report").text
     assert api.post(f"{path}/cancel").json()["status"] == "canceled"
@@ -123,3 +125,17 @@ def test_reproduce_prints_the_table_beside_the_papers_from_a_service(api, tmp_pa
     assert "87.4 / 90.4 / 88.9" in run.stdout and "--full" in run.stderr
     saved = {path.name for path in tmp_path.glob("experiment-*/*")}
     assert saved == {"report.html", "results.csv", "results.jsonl", "summary.json"}
+
+
+def test_no_experiment_replaces_the_results_of_another(api, tmp_path):
+    def run(*options):
+        grid = ["--images=1", "--pixel-budget=1", "--strategy=greedy", "--out", str(tmp_path)]
+        return CliRunner().invoke(main, ["experiment", *grid, *options])
+
+    assert run("--url", api.url).exit_code == 0
+    saved, listed = (tmp_path / "results.jsonl").read_bytes(), api.get("/experiments").json()
+    for other in (["--seed=1", "--url", api.url], ["--seed=1"]):
+        assert "Choose another folder" in run(*other).stderr
+    assert (tmp_path / "results.jsonl").read_bytes() == saved
+    assert api.get("/experiments").json() == listed
+    assert run("--url", api.url).exit_code == run("--url", api.url, "--run=again").exit_code == 0
