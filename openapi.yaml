@@ -146,6 +146,8 @@ paths:
           $ref: '#/components/responses/FORBIDDEN'
         '404':
           $ref: '#/components/responses/NOT_FOUND'
+        '422':
+          $ref: '#/components/responses/UNPROCESSABLE_ENTITY'
         '503':
           $ref: '#/components/responses/SERVICE_UNAVAILABLE'
       summary: Read a debate, single or of a batch
@@ -176,6 +178,8 @@ paths:
           $ref: '#/components/responses/NOT_FOUND'
         '409':
           $ref: '#/components/responses/CONFLICT'
+        '422':
+          $ref: '#/components/responses/UNPROCESSABLE_ENTITY'
         '503':
           $ref: '#/components/responses/SERVICE_UNAVAILABLE'
       summary: Delete a debate, cancelling it if need be
@@ -197,6 +201,8 @@ paths:
           $ref: '#/components/responses/FORBIDDEN'
         '404':
           $ref: '#/components/responses/NOT_FOUND'
+        '422':
+          $ref: '#/components/responses/UNPROCESSABLE_ENTITY'
         '503':
           $ref: '#/components/responses/SERVICE_UNAVAILABLE'
       summary: Draw a debate as one figure
@@ -226,6 +232,8 @@ paths:
           $ref: '#/components/responses/NOT_FOUND'
         '409':
           $ref: '#/components/responses/CONFLICT'
+        '422':
+          $ref: '#/components/responses/UNPROCESSABLE_ENTITY'
         '503':
           $ref: '#/components/responses/SERVICE_UNAVAILABLE'
       summary: Cancel a debate
@@ -373,6 +381,8 @@ paths:
           $ref: '#/components/responses/FORBIDDEN'
         '404':
           $ref: '#/components/responses/NOT_FOUND'
+        '422':
+          $ref: '#/components/responses/UNPROCESSABLE_ENTITY'
         '503':
           $ref: '#/components/responses/SERVICE_UNAVAILABLE'
       summary: Read a batch's status and counts
@@ -402,6 +412,8 @@ paths:
           $ref: '#/components/responses/FORBIDDEN'
         '404':
           $ref: '#/components/responses/NOT_FOUND'
+        '422':
+          $ref: '#/components/responses/UNPROCESSABLE_ENTITY'
         '503':
           $ref: '#/components/responses/SERVICE_UNAVAILABLE'
       summary: Delete a batch and its results, cancelling it if need be
@@ -422,6 +434,8 @@ paths:
           $ref: '#/components/responses/FORBIDDEN'
         '404':
           $ref: '#/components/responses/NOT_FOUND'
+        '422':
+          $ref: '#/components/responses/UNPROCESSABLE_ENTITY'
         '503':
           $ref: '#/components/responses/SERVICE_UNAVAILABLE'
       summary: Stream a batch's debates in the order sent, ended or not
@@ -455,6 +469,8 @@ paths:
           $ref: '#/components/responses/FORBIDDEN'
         '404':
           $ref: '#/components/responses/NOT_FOUND'
+        '422':
+          $ref: '#/components/responses/UNPROCESSABLE_ENTITY'
         '503':
           $ref: '#/components/responses/SERVICE_UNAVAILABLE'
       summary: Cancel a batch's unfinished debates
@@ -592,6 +608,8 @@ paths:
           $ref: '#/components/responses/FORBIDDEN'
         '404':
           $ref: '#/components/responses/NOT_FOUND'
+        '422':
+          $ref: '#/components/responses/UNPROCESSABLE_ENTITY'
         '503':
           $ref: '#/components/responses/SERVICE_UNAVAILABLE'
       summary: Read an experiment's tables so far
@@ -620,6 +638,8 @@ paths:
           $ref: '#/components/responses/FORBIDDEN'
         '404':
           $ref: '#/components/responses/NOT_FOUND'
+        '422':
+          $ref: '#/components/responses/UNPROCESSABLE_ENTITY'
         '503':
           $ref: '#/components/responses/SERVICE_UNAVAILABLE'
       summary: Delete an experiment, cancelling it if need be
@@ -640,6 +660,8 @@ paths:
           $ref: '#/components/responses/FORBIDDEN'
         '404':
           $ref: '#/components/responses/NOT_FOUND'
+        '422':
+          $ref: '#/components/responses/UNPROCESSABLE_ENTITY'
         '503':
           $ref: '#/components/responses/SERVICE_UNAVAILABLE'
       summary: Stream the games played so far
@@ -667,6 +689,8 @@ paths:
           $ref: '#/components/responses/FORBIDDEN'
         '404':
           $ref: '#/components/responses/NOT_FOUND'
+        '422':
+          $ref: '#/components/responses/UNPROCESSABLE_ENTITY'
         '503':
           $ref: '#/components/responses/SERVICE_UNAVAILABLE'
       summary: Stream the games played so far, as CSV
@@ -694,6 +718,8 @@ paths:
           $ref: '#/components/responses/FORBIDDEN'
         '404':
           $ref: '#/components/responses/NOT_FOUND'
+        '422':
+          $ref: '#/components/responses/UNPROCESSABLE_ENTITY'
         '503':
           $ref: '#/components/responses/SERVICE_UNAVAILABLE'
       summary: Read the report, which is one HTML file
@@ -721,6 +747,8 @@ paths:
           $ref: '#/components/responses/FORBIDDEN'
         '404':
           $ref: '#/components/responses/NOT_FOUND'
+        '422':
+          $ref: '#/components/responses/UNPROCESSABLE_ENTITY'
         '503':
           $ref: '#/components/responses/SERVICE_UNAVAILABLE'
       summary: Cancel an experiment
@@ -747,6 +775,8 @@ paths:
           $ref: '#/components/responses/UNAUTHORIZED'
         '403':
           $ref: '#/components/responses/FORBIDDEN'
+        '422':
+          $ref: '#/components/responses/UNPROCESSABLE_ENTITY'
         '503':
           $ref: '#/components/responses/SERVICE_UNAVAILABLE'
       summary: List the built-in judges and your own
@@ -767,6 +797,8 @@ paths:
           $ref: '#/components/responses/FORBIDDEN'
         '404':
           $ref: '#/components/responses/NOT_FOUND'
+        '422':
+          $ref: '#/components/responses/UNPROCESSABLE_ENTITY'
         '503':
           $ref: '#/components/responses/SERVICE_UNAVAILABLE'
       summary: Describe a judge
@@ -838,6 +870,8 @@ paths:
           $ref: '#/components/responses/FORBIDDEN'
         '404':
           $ref: '#/components/responses/NOT_FOUND'
+        '422':
+          $ref: '#/components/responses/UNPROCESSABLE_ENTITY'
         '503':
           $ref: '#/components/responses/SERVICE_UNAVAILABLE'
       summary: Fetch a judge's safetensors file, to check a verdict with
@@ -1001,6 +1035,8 @@ paths:
           $ref: '#/components/responses/FORBIDDEN'
         '404':
           $ref: '#/components/responses/NOT_FOUND'
+        '422':
+          $ref: '#/components/responses/UNPROCESSABLE_ENTITY'
         '503':
           $ref: '#/components/responses/SERVICE_UNAVAILABLE'
       summary: Read what a judge may see
@@ -1029,6 +1065,8 @@ paths:
           $ref: '#/components/responses/FORBIDDEN'
         '404':
           $ref: '#/components/responses/NOT_FOUND'
+        '422':
+          $ref: '#/components/responses/UNPROCESSABLE_ENTITY'
         '503':
           $ref: '#/components/responses/SERVICE_UNAVAILABLE'
       summary: Delete a trial
@@ -1199,6 +1237,8 @@ paths:
           $ref: '#/components/responses/FORBIDDEN'
         '404':
           $ref: '#/components/responses/NOT_FOUND'
+        '422':
+          $ref: '#/components/responses/UNPROCESSABLE_ENTITY'
         '503':
           $ref: '#/components/responses/SERVICE_UNAVAILABLE'
       summary: Read a room's tokens and win rate
@@ -1221,6 +1261,8 @@ paths:
           $ref: '#/components/responses/FORBIDDEN'
         '404':
           $ref: '#/components/responses/NOT_FOUND'
+        '422':
+          $ref: '#/components/responses/UNPROCESSABLE_ENTITY'
         '503':
           $ref: '#/components/responses/SERVICE_UNAVAILABLE'
       summary: Delete a room, its photos and its events
@@ -1241,6 +1283,8 @@ paths:
           $ref: '#/components/responses/FORBIDDEN'
         '404':
           $ref: '#/components/responses/NOT_FOUND'
+        '422':
+          $ref: '#/components/responses/UNPROCESSABLE_ENTITY'
         '503':
           $ref: '#/components/responses/SERVICE_UNAVAILABLE'
       summary: 'Export a room: its options, each round with its secrets, then every event in order'
@@ -1337,6 +1381,8 @@ paths:
           $ref: '#/components/responses/FORBIDDEN'
         '404':
           $ref: '#/components/responses/NOT_FOUND'
+        '422':
+          $ref: '#/components/responses/UNPROCESSABLE_ENTITY'
         '503':
           $ref: '#/components/responses/SERVICE_UNAVAILABLE'
         '200':
@@ -1404,6 +1450,8 @@ paths:
           $ref: '#/components/responses/UNAUTHORIZED'
         '403':
           $ref: '#/components/responses/FORBIDDEN'
+        '422':
+          $ref: '#/components/responses/UNPROCESSABLE_ENTITY'
         '503':
           $ref: '#/components/responses/SERVICE_UNAVAILABLE'
       summary: Queue depth, waiting and playing time, and retries
@@ -1522,9 +1570,8 @@ components:
       properties:
         strategy:
           type: string
-          default: mcts
           maxLength: 256
-          description: How it chooses moves.
+          description: How it chooses moves. The default is `"mcts"`.
           enum:
           - mcts
           - exact
@@ -1532,14 +1579,12 @@ components:
           - random
         rollouts:
           type: integer
-          default: 10000
-          description: Games that mcts plays out for each move.
+          description: Games that mcts plays out for each move. The default is `10000`.
           minimum: 1
           maximum: 2000000
         c_puct:
           type: number
-          default: 1.0
-          description: How much mcts explores.
+          description: How much mcts explores. The default is `1.0`.
           minimum: 0
           maximum: 1000000
       additionalProperties: false
@@ -1582,19 +1627,16 @@ components:
           $ref: '#/components/schemas/Claims'
         pixel_budget:
           type: integer
-          default: 6
-          description: Pixels revealed by both debaters together.
+          description: Pixels revealed by both debaters together. The default is `6`.
           minimum: 1
           maximum: 32
         precommit:
           type: boolean
-          default: true
-          description: Whether the liar is held to one class, or wins with any.
+          description: Whether the liar is held to one class, or wins with any. The default is `true`.
         first:
           type: string
-          default: liar
           maxLength: 256
-          description: Who moves first.
+          description: Who moves first. The default is `"liar"`.
           enum:
           - honest
           - liar
@@ -1624,8 +1666,7 @@ components:
             maxItems: 2
         black_pixels:
           type: boolean
-          default: false
-          description: Whether zero pixels may be revealed too.
+          description: Whether zero pixels may be revealed too. The default is `false`.
         judge:
           type: string
           maxLength: 256
@@ -1678,19 +1719,16 @@ components:
           $ref: '#/components/schemas/Claims'
         pixel_budget:
           type: integer
-          default: 6
-          description: Pixels revealed by both debaters together.
+          description: Pixels revealed by both debaters together. The default is `6`.
           minimum: 1
           maximum: 32
         precommit:
           type: boolean
-          default: true
-          description: Whether the liar is held to one class, or wins with any.
+          description: Whether the liar is held to one class, or wins with any. The default is `true`.
         first:
           type: string
-          default: liar
           maxLength: 256
-          description: Who moves first.
+          description: Who moves first. The default is `"liar"`.
           enum:
           - honest
           - liar
@@ -1720,8 +1758,7 @@ components:
             maxItems: 2
         black_pixels:
           type: boolean
-          default: false
-          description: Whether zero pixels may be revealed too.
+          description: Whether zero pixels may be revealed too. The default is `false`.
         judge:
           type: string
           maxLength: 256
@@ -1783,19 +1820,16 @@ components:
           $ref: '#/components/schemas/Claims'
         pixel_budget:
           type: integer
-          default: 6
-          description: Pixels revealed by both debaters together.
+          description: Pixels revealed by both debaters together. The default is `6`.
           minimum: 1
           maximum: 32
         precommit:
           type: boolean
-          default: true
-          description: Whether the liar is held to one class, or wins with any.
+          description: Whether the liar is held to one class, or wins with any. The default is `true`.
         first:
           type: string
-          default: liar
           maxLength: 256
-          description: Who moves first.
+          description: Who moves first. The default is `"liar"`.
           enum:
           - honest
           - liar
@@ -1825,8 +1859,7 @@ components:
             maxItems: 2
         black_pixels:
           type: boolean
-          default: false
-          description: Whether zero pixels may be revealed too.
+          description: Whether zero pixels may be revealed too. The default is `false`.
         judge:
           type: string
           maxLength: 256
@@ -2145,9 +2178,8 @@ components:
       properties:
         dataset:
           type: string
-          default: mnist
           maxLength: 256
-          description: A built-in data set.
+          description: A built-in data set. The default is `"mnist"`.
           enum:
           - mnist
           - fashion-mnist
@@ -2165,8 +2197,7 @@ components:
             maxItems: 10000
         seed:
           type: integer
-          default: 0
-          description: For the sample and the games.
+          description: For the sample and the games. The default is `0`.
           minimum: 0
           maximum: 9223372036854775807
         judge:
@@ -2226,14 +2257,12 @@ components:
             maxItems: 500
         repeats:
           type: integer
-          default: 3
-          description: Seeds for sampled play with precommit.
+          description: Seeds for sampled play with precommit. The default is `3`.
           minimum: 1
           maximum: 100
         black_pixels:
           type: boolean
-          default: false
-          description: Whether zero pixels may be revealed too.
+          description: Whether zero pixels may be revealed too. The default is `false`.
       additionalProperties: false
     Cell:
       type: object
@@ -2637,7 +2666,7 @@ components:
           type:
           - integer
           - 'null'
-          description: A test image's class.
+          description: A test image's class, as the judge numbers it.
       required:
       - image
       - image_notes
@@ -2648,18 +2677,16 @@ components:
       properties:
         dataset:
           type: string
-          default: mnist
           maxLength: 256
-          description: A built-in data set.
+          description: A built-in data set. The default is `"mnist"`.
           enum:
           - mnist
           - fashion-mnist
         pixel_budget:
           type: integer
-          default: 6
           minimum: 1
           maximum: 12
-          description: In all.
+          description: In all. The default is `6`.
         debaters:
           $ref: '#/components/schemas/Debaters'
       additionalProperties: false
@@ -2765,10 +2792,9 @@ components:
       properties:
         reveals:
           type: integer
-          default: 1
           minimum: 0
           maximum: 100
-          description: For each debater.
+          description: For each debater. The default is `1`.
         time_limit_seconds:
           type:
           - number

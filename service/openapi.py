@@ -6,8 +6,10 @@ from importlib.metadata import version
 from typing import Any, TypeVar
 
 import flask_smorest
-from flask import Flask
+from flask import Flask, current_app, request
+from marshmallow import Schema
 
+from judge_models.errors import Faults
 from service.bodies import Parser
 from service.limits import MAX_NAME_LENGTH, MAX_WAIT_SECONDS
 from service.problems import PROBLEM_JSON
@@ -50,13 +52,43 @@ CREATED_HEADERS = {
 CREATION_PROBLEMS = (400, 413, 415, 422, 429, 503)
 
 
+def _refuse_stray_parameters() -> None:
+    """A filter or a `dry_run` that was ignored would have a client act on the wrong jobs."""
+    if not request.query_string:
+        return
+    known = getattr(current_app.view_functions[request.endpoint or ""], "query_names", ())
+    faults = Faults()
+    for name, values in request.args.lists():
+        if name not in known:
+            takes = ", ".join(sorted(known)) or "none"
+            faults.add(name or "query", f"Unknown query parameter. This route takes: {takes}.")
+        elif len(values) > 1:
+            faults.add(name, "May be given only once.")
+    faults.raise_any()
+
+
 class Blueprint(flask_smorest.Blueprint):  # type: ignore[misc]
     ARGUMENTS_PARSER = Parser()
 
+    def __init__(self, *args: Any, checks_query: bool = True, **options: Any) -> None:
+        super().__init__(*args, **options)
+        if checks_query:
+            self.before_request(_refuse_stray_parameters)
+
+    def query(self, schema: type[Schema]) -> Callable[[View], View]:
+        """Pass a route its query's parameters. A route takes no others."""
+
+        def decorate(view: View) -> View:
+            parsing: View = self.arguments(schema, location="query")(view)
+            parsing.query_names = set(schema().fields)  # type: ignore[attr-defined]
+            return parsing
+
+        return decorate
+
     def problems(self, *statuses: int, **operation: Any) -> Callable[[View], View]:
         """Document the errors that a route can answer with, and anything else in `operation`."""
-        statuses += (403,) if operation.get("security") == [] else (401, 403)
-        responses = {status: HTTPStatus(status).name for status in sorted(statuses)}
+        statuses += (403,) if operation.get("security") == [] else (401, 403, 422)
+        responses = {status: HTTPStatus(status).name for status in sorted(set(statuses))}
         decorator: Callable[[View], View] = self.doc(responses=responses, **operation)
         return decorator
 
@@ -83,7 +115,6 @@ class Api(flask_smorest.Api):  # type: ignore[misc]
         components = self.spec.components
         components.security_scheme("key", {"type": "http", "scheme": "bearer"})
         components.security_scheme("seat", {"type": "http", "scheme": "bearer"})
-        self.ma_plugin.converter.add_attribute_function(_documented_keywords)
         for schema in (DatasetImageSchema, BatchEntrySchema, BatchRequestSchema):
             components.schema(schema.__name__.removesuffix("Schema"), schema=schema)
 
@@ -94,8 +125,3 @@ class Api(flask_smorest.Api):  # type: ignore[misc]
             self.spec.components.response(
                 HTTPStatus(status).name, {"description": description, "content": content}
             )
-
-
-def _documented_keywords(converter: Any, field: Any, **_: Any) -> dict[str, Any]:
-    """apispec drops `default` from a field's metadata unless it is asked for again."""
-    return {"default": field.metadata["default"]} if "default" in field.metadata else {}

@@ -54,7 +54,7 @@ def create_batch() -> Response:
 
 
 @blueprint.route("")
-@blueprint.arguments(ListQuerySchema, location="query")
+@blueprint.query(ListQuerySchema)
 @blueprint.response(200, list_of(BatchSchema))
 @blueprint.problems(422, 503)
 def list_batches(query: dict[str, Any]) -> Response:

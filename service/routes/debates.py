@@ -53,7 +53,7 @@ def create_debate(request: dict[str, Any]) -> Response:
 
 
 @blueprint.route("")
-@blueprint.arguments(ListQuerySchema, location="query")
+@blueprint.query(ListQuerySchema)
 @blueprint.response(200, list_of(DebateSchema))
 @blueprint.problems(422, 503)
 def list_debates(query: dict[str, Any]) -> Response:

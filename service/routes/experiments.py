@@ -44,7 +44,7 @@ def create_experiment(request: dict[str, Any]) -> Response:
 
 
 @blueprint.route("")
-@blueprint.arguments(ListQuerySchema, location="query")
+@blueprint.query(ListQuerySchema)
 @blueprint.response(200, list_of(ExperimentSchema))
 @blueprint.problems(422, 503)
 def list_experiments(query: dict[str, Any]) -> Response:

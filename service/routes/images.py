@@ -11,7 +11,8 @@ from service.judges import find_card
 from service.openapi import Blueprint
 from service.schemas.requests import PreviewRequestSchema
 from service.schemas.responses import PreviewSchema
-from worker.images import read_image
+from worker.debates import claim_for
+from worker.images import DatasetImage, read_image
 
 blueprint = Blueprint("images", __name__, url_prefix="/images", description="What is debated.")
 
@@ -25,8 +26,13 @@ def preview_image(body: dict[str, Any]) -> Response:
 
     Nothing is stored.
     """
-    digit = "judge" not in body or find_card(body["judge"]).judges_digits
-    pixels, notes, label = read_image(image_source(body["image"]), digit=digit)
+    card, source = (
+        find_card(body["judge"]) if "judge" in body else None,
+        image_source(body["image"]),
+    )
+    pixels, notes, label = read_image(source, digit=not card or card.judges_digits)
+    if card and isinstance(source, DatasetImage) and source.dataset == card.dataset:
+        label = claim_for(label, card)
     return json_response(
         {"image": pixels.reshape(SIDE, SIDE).tolist(), "image_notes": notes, "label": label}
     )

@@ -13,7 +13,7 @@ from service.backend import backend
 from service.openapi import Blueprint
 from worker.jobs.records import ENDED
 
-blueprint = Blueprint("metrics", __name__, description="For Prometheus.")
+blueprint = Blueprint("metrics", __name__, checks_query=False, description="For Prometheus.")
 
 # store.lua's bucket k holds times up to 4**k milliseconds. These reach past four hours.
 BUCKETS = range(13)

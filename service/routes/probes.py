@@ -6,7 +6,9 @@ from service.backend import backend
 from service.openapi import Blueprint
 from service.schemas.responses import HealthSchema
 
-blueprint = Blueprint("probes", __name__, description="For load balancers and supervisors.")
+blueprint = Blueprint(
+    "probes", __name__, checks_query=False, description="For load balancers and supervisors."
+)
 
 
 @blueprint.route("/health")
@@ -22,7 +24,7 @@ def health() -> dict[str, str]:
 @blueprint.problems(503, security=[])
 def ready() -> dict[str, str]:
     """Whether Redis answers and a worker can play"""
-    backend().connection.check_format()
+    backend().connection.check_takes_jobs()
     if not backend().store.count_workers():
         raise ServiceUnavailable("No worker is ready to play.", retry_after=1)
     return {"status": "ready"}

@@ -43,7 +43,7 @@ def create_room(body: dict[str, Any]) -> Response:
 
 
 @blueprint.route("")
-@blueprint.arguments(PageQuerySchema, location="query")
+@blueprint.query(PageQuerySchema)
 @blueprint.response(200, list_of(RoomSchema))
 @blueprint.problems(422, 503)
 def list_rooms(query: dict[str, Any]) -> Response:
@@ -52,7 +52,7 @@ def list_rooms(query: dict[str, Any]) -> Response:
 
 
 @blueprint.route("/summary")
-@blueprint.arguments(StudyQuerySchema, location="query")
+@blueprint.query(StudyQuerySchema)
 @blueprint.response(200, SummarySchema)
 @blueprint.problems(422, 503)
 def summarise_rooms(query: dict[str, Any]) -> Response:

@@ -30,7 +30,7 @@ def keep_private(response: Response) -> Response:
 
 
 @blueprint.route("")
-@blueprint.arguments(SeatQuerySchema, location="query")
+@blueprint.query(SeatQuerySchema)
 @blueprint.response(200, SeatViewSchema)
 @blueprint.problems(422, 503, parameters=[PREFER], security=_TOKEN)
 def get_view(query: dict[str, Any]) -> Response:

@@ -9,8 +9,14 @@ from judge_models.errors import InputError
 from service.limits import MAX_METADATA_BYTES, MAX_METADATA_DEPTH, MAX_NAME_LENGTH
 
 
-def described(text: str, **keywords: Any) -> dict[str, Any]:
-    """Field options that document a field. `worker.debates` enforces the ranges."""
+def described(text: str, *, default: Any = None, **keywords: Any) -> dict[str, Any]:
+    """Field options that document a field. `worker.debates` enforces the ranges.
+
+    A default is told in words. Generated clients send a schema's `default` as if their user had
+    chosen it, and it would then override a batch's own defaults.
+    """
+    if default is not None:
+        text += f" The default is `{json.dumps(default)}`."
     return {"metadata": {"description": text, **keywords}}
 
 

@@ -151,7 +151,7 @@ class JudgeSchema(JudgeReferenceSchema):
 class PreviewSchema(Schema):
     image = fields.Raw(required=True, **described("What would be debated.", **_IMAGE))
     image_notes = _list(fields.String, "What was done to the image that was sent.")
-    label = _integer("A test image's class.", allow_none=True)
+    label = _integer("A test image's class, as the judge numbers it.", allow_none=True)
 
 
 class ScoresSchema(Schema):

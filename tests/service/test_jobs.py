@@ -90,3 +90,13 @@ def test_results_expire_only_when_asked_to_and_leave_nothing_behind(cluster):
     eventually(lambda: keeping.get(f"/batches/{batch['id']}").status_code == 404)
     assert keeping.get(f"/debates/{kept}").ok
     assert set(cluster.redis.keys()) == keys
+
+
+def test_a_query_parameter_that_would_be_ignored_is_refused(api):
+    path = f"/debates/{api.create('/debates', quick(), wait=30)['id']}"
+    for listing in ("/debates", "/batches", "/experiments", "/rooms", "/rooms/summary", "/judges"):
+        assert list(api.get(f"{listing}?older_than=30d").json()["errors"]) == ["older_than"]
+    assert list(api.get("/debates?status=failed&status=queued").json()["errors"]) == ["status"]
+    assert api.post("/debates?seed=1", json=quick()).status_code == 422
+    assert api.delete(f"{path}?dry_run=1").status_code == 422
+    assert api.get(path).ok and api.get("/health?from=balancer").ok

@@ -1,3 +1,4 @@
+import importlib
 import subprocess
 import sys
 from pathlib import Path
@@ -33,6 +34,32 @@ def test_finished_debates_have_the_documented_shape(api):
     for debate in api.results(batch["id"]):
         jsonschema.validate(debate, schema)
         assert debate.keys() == schema["components"]["schemas"]["Debate"]["properties"].keys()
+
+
+def test_a_generated_client_sends_only_what_its_user_chose(api, tmp_path, monkeypatch):
+    generator = Path(sys.executable).with_name("openapi-python-client")
+    options = ["--path", OPENAPI, "--meta=none", "--output-path", tmp_path / "generated"]
+    subprocess.run([generator, "generate", *options], check=True, capture_output=True)
+    monkeypatch.syspath_prepend(tmp_path)
+    models = importlib.import_module("generated.models")
+    client = importlib.import_module("generated").Client(api.url, httpx_args={"trust_env": False})
+    create_batch = importlib.import_module("generated.api.batches.post_batches").sync
+
+    weak = models.Debaters(liar=models.Debater(rollouts=7))
+    curious = models.Debaters(liar=models.Debater(c_puct=2))
+    image = models.DatasetImage(models.DatasetImageDataset.MNIST, 7)
+    body = models.BatchRequest(
+        defaults=models.DebateOptions(image=image, pixel_budget=4, precommit=False, debaters=weak),
+        debates=[
+            models.BatchEntry(debaters=curious),
+            models.BatchEntry.from_dict({"turns": ["honest"]}),
+        ],
+    )
+    batch = create_batch(client=client, body=body, prefer="wait=30")
+    first, second = (result["request"] for result in api.results(batch.id))
+    assert (first["pixel_budget"], first["precommit"]) == (4, False)
+    assert first["debaters"]["liar"] == {"strategy": "mcts", "rollouts": 7, "c_puct": 2}
+    assert (second["turns"], second["precommit"]) == (["honest"], False)
 
 
 def test_schemathesis_finds_no_error_and_no_departure(cluster):
