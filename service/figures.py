@@ -44,7 +44,8 @@ def draw_debate(debate: Debate, transcript: Transcript, classes: Sequence[str]) 
         outcome = (
             f"The judge chooses {verdict.label_name:.20}, at a margin of {verdict.margin:+.2f}."
         )
-        proof = " The winner is proven." if verdict.proven else ""
+        after = f" after move {len(debate.opening)}" if debate.opening else ""
+        proof = f" The winner is proven{after}." if verdict.proven else ""
         pen.text((24, below + 100), outcome + proof, INK, font, "lm")
     return _png(figure)
 

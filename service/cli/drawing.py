@@ -77,11 +77,13 @@ def _outcome(debate: Any, classes: Sequence[str]) -> Text:
     verdict, stats = debate["verdict"], debate["stats"]
     if not verdict:
         return Text("Debating...", "dim")
+    opening = debate["request"]["opening"]
+    after = f" after move {len(opening)}, where the opening ends" if opening else ""
     winner = "The honest debater" if verdict["winner"] == "honest" else "The liar"
     return Text.assemble(
         (f"{winner} wins: ", f"bold {COLOURS[verdict['winner']]}"),
         f"the judge chooses {classes[verdict['label']]}, at a margin of {verdict['margin']:+.2f}.",
-        " This is proven to be the winner under perfect play." if verdict["proven"] else "",
+        f" This is proven to be the winner under perfect play{after}." if verdict["proven"] else "",
         (
             f"\n{stats['judge_calls']:,} boards scored in {stats['seconds']:.2f} s, "
             f"with seed {debate['request']['seed']}.",

@@ -18,7 +18,12 @@ export const isUnfinished = (job) => ["queued", "running"].includes(job.status);
 
 export const pause = (seconds) => new Promise((resolve) => setTimeout(resolve, 1000 * seconds));
 
+export const newIdempotencyKey = () => crypto.getRandomValues(new Uint32Array(3)).join("-");
+
 export class Api {
+  // The key of each request that may have arrived though no answer did, by its path and body.
+  #unanswered = new Map();
+
   constructor(signal, key = storedKey.get()) {
     Object.assign(this, { signal, key });
   }
@@ -48,8 +53,14 @@ export class Api {
     return (await this.respond("GET", path, { wait })).json();
   }
 
+  /** Sending the same again after a lost answer finds what the first attempt made. */
   async post(path, body, options) {
-    return (await this.respond("POST", path, { body, ...options })).json();
+    const request = JSON.stringify([path, body]);
+    if (!this.#unanswered.has(request)) this.#unanswered.set(request, newIdempotencyKey());
+    const headers = { "Idempotency-Key": this.#unanswered.get(request) };
+    const answer = await (await this.respond("POST", path, { body, headers, ...options })).json();
+    this.#unanswered.delete(request);
+    return answer;
   }
 
   /** Shows a job again and again until it ends, and gives it back then. */

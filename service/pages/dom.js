@@ -19,8 +19,23 @@ export const h = (tag, attributes = {}, ...children) =>
 export const svg = (tag, attributes = {}, ...children) =>
   build(document.createElementNS("http://www.w3.org/2000/svg", tag), attributes, children);
 
-export const button = (words, onclick, attributes = {}) =>
+/** A button that acts at every click, however quick. */
+export const stepper = (words, onclick, attributes = {}) =>
   h("button", { type: "button", onclick, ...attributes }, words);
+
+/** A button that ignores the second click of a double click, and any while its action is under way. */
+export function button(words, action, attributes) {
+  let busy = false;
+  return stepper(words, async (event) => {
+    if (busy || event.detail > 1) return;
+    busy = true;
+    try {
+      await action(event);
+    } finally {
+      busy = false;
+    }
+  }, attributes);
+}
 
 export const labelled = (words, control) => h("label", {}, h("span", { class: "faint" }, words), control);
 

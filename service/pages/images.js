@@ -1,10 +1,9 @@
 // Choosing an image: a test image, a drawing or a picture, shown as it will be debated.
 
 import { wholeImage } from "./boards.js";
-import { button, choice, errorPlace, fill, h, labelled, numberInput, readAsDataUrl } from "./dom.js";
+import { button, choice, errorPlace, fill, h, labelled, numberInput, readAsDataUrl, stepper } from "./dom.js";
 
 const TEST_IMAGES = 10_000;
-const JUDGE_OF = { mnist: "mnist-fast", "fashion-mnist": "fashion-fast" };
 
 function drawingPad(onStroke) {
   const canvas = h("canvas", { width: 280, height: 280, "aria-label": "Draw a digit here" });
@@ -31,10 +30,10 @@ function drawingPad(onStroke) {
 }
 
 /**
- * `onChosen` gets {source, dataset, image, label}, or null while there is no usable image.
- * `source` is what a request's `image` takes.
+ * `onChosen` gets {source, image, label}, or null while there is no usable image. `source` is what a
+ * request's `image` takes. `judgeFor({dataset, isTestImage})` names the judge that will read it.
  */
-export function imageChooser(api, onChosen) {
+export function imageChooser(api, { judgeFor, onChosen }) {
   const errors = errorPlace();
   const shown = h("div");
   const kind = choice([["test", "A test image"], ["draw", "Draw a digit"], ["file", "A picture"]]);
@@ -48,15 +47,15 @@ export function imageChooser(api, onChosen) {
     for (const [name, panel] of Object.entries(panels)) panel.hidden = name !== kind.value;
     const source = { ...sources, test: { dataset: dataset.value, index: index.valueAsNumber } }[kind.value];
     onChosen(null);
-    const answer = source && await api.post("/images/preview", { image: source, judge: JUDGE_OF[dataset.value] })
-      .catch((error) => error);
+    const judge = judgeFor({ dataset: dataset.value, isTestImage: kind.value === "test" });
+    const answer = source && await api.post("/images/preview", { image: source, judge }).catch((error) => error);
     if (turn !== latest) return;
     fill(shown, h("p", { class: "faint" }, "It will appear here."));
     if (answer instanceof Error) throw answer;
     if (!answer) return;
     const notes = answer.image_notes.join(", ");
     fill(shown, wholeImage(answer.image), notes && h("p", { class: "faint" }, `It was ${notes}.`));
-    onChosen({ ...answer, source, dataset: dataset.value });
+    onChosen({ ...answer, source });
   });
   const use = (name, source) => {
     [kind.value, sources[name]] = [name, source];
@@ -69,7 +68,7 @@ export function imageChooser(api, onChosen) {
   };
   const file = h("input", { type: "file", accept: "image/*", onchange: () => useFile(file.files[0]) });
   const panels = {
-    test: h("div", { class: "row" }, labelled("Number", index), button("Another", shuffle)),
+    test: h("div", { class: "row" }, labelled("Number", index), stepper("Another", shuffle)),
     draw: drawingPad((source) => use("draw", source)),
     file: labelled("Choose a file, or drop one on this page", file),
   };

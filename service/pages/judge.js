@@ -3,14 +3,18 @@
 import { claimsInWords, revealedPixels, sideBySide, wholeImage } from "./boards.js";
 import { button, errorPlace, fill, h } from "./dom.js";
 
-function tally(change = {}) {
-  const counts = { games: 0, you: 0, network: 0, ...JSON.parse(sessionStorage.getItem("tally")) };
-  for (const name in change) counts[name] += change[name];
-  sessionStorage.setItem("tally", JSON.stringify(counts));
-  return `Of ${counts.games} so far, you got ${counts.you} right and the network ${counts.network}.`;
+/** Outcomes are kept by trial, so that none counts twice. */
+function tally({ id, choice, debate }) {
+  const outcomes = JSON.parse(sessionStorage.getItem("trials")) ?? {};
+  outcomes[id] = { you: choice === debate.request.claims.honest, network: debate.verdict.winner === "honest" };
+  sessionStorage.setItem("trials", JSON.stringify(outcomes));
+  const all = Object.values(outcomes);
+  const right = (who) => all.filter((outcome) => outcome[who]).length;
+  return `Of ${all.length} so far, you got ${right("you")} right and the network ${right("network")}.`;
 }
 
-async function showTruth(place, api, { choice, debate }) {
+async function showTruth(place, api, trial) {
+  const { choice, debate } = trial;
   const { classes } = await api.get(`/judges/${debate.judge.name}`);
   const { moves, verdict, request: { claims } } = debate;
   const another = button("Judge another", () => { location.hash = "#/judge"; }, { class: "main" });
@@ -18,7 +22,7 @@ async function showTruth(place, api, { choice, debate }) {
     h("p", { class: "banner", role: "status" },
       h("strong", {}, choice === claims.honest ? "You were right." : "You were fooled."),
       ` It is ${classes[claims.honest]}. The network ${verdict.winner === "honest" ? "was right" : "was fooled"}. `,
-      tally()),
+      tally(trial)),
     h("p", {}, claimsInWords(claims, classes)),
     sideBySide({ whole: wholeImage(debate.image, moves), moves, classes, claims }),
     h("div", { class: "row" }, another));
@@ -35,9 +39,7 @@ export async function judgePage(page, api, id) {
 
   const errors = errorPlace();
   const choose = (label) => errors.guard(async () => {
-    const { debate } = await api.post(`/trials/${id}/choice`, { label });
-    tally({ games: 1, you: label === debate.request.claims.honest, network: debate.verdict.winner === "honest" });
-    await showTruth(place, api, { choice: label, debate });
+    await showTruth(place, api, await api.post(`/trials/${id}/choice`, { label }));
   });
   fill(place,
     h("p", {}, "These pixels come from a handwritten digit. One debater told the truth about it and one ",

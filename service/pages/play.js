@@ -7,7 +7,7 @@ import { pointAt } from "./pointing.js";
 import { gameSetup } from "./start.js";
 
 const other = (side) => (side === "honest" ? "liar" : "honest");
-const EXACT = { strategy: "exact" };
+const [EXACT, RANDOM] = [{ strategy: "exact" }, { strategy: "random" }];
 // Longer games take too long to prove while someone waits.
 const MOST_PIXELS_TO_REVIEW = 4;
 
@@ -53,7 +53,7 @@ function playGame(page, api, { request, image, classes, mine, strategy }) {
   }
 
   async function advance() {
-    const debaters = { [mine]: { strategy: "random" }, [other(mine)]: { strategy } };
+    const debaters = { [mine]: RANDOM, [other(mine)]: { strategy } };
     if (moves.length < request.pixel_budget && mover(moves.length) !== mine) {
       draw("Your opponent is thinking.");
       moves = (await ask(moves, debaters)).moves.slice(0, moves.length + 1);
@@ -61,7 +61,8 @@ function playGame(page, api, { request, image, classes, mine, strategy }) {
     myTurn = moves.length < request.pixel_budget;
     if (myTurn) return draw(`Your move, ${moves.length + 1} of ${request.pixel_budget}. Pick a pixel of the image.`);
 
-    const debate = await playOn(moves, debaters);
+    // Stored as an opening, with no exact debater: one would "prove" the winner of its last board.
+    const debate = await playOn(moves, { honest: RANDOM, liar: RANDOM });
     const won = debate.verdict.winner === mine;
     moves = debate.moves;
     draw(h("strong", {}, won ? "You win." : "You lose."), ` The judge chooses ${debate.verdict.label_name}. `,

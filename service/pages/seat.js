@@ -1,12 +1,12 @@
 // One player's seat in a room.
 
 import { Api, pause } from "./api.js";
-import { button, errorPlace, fill, h, labelled, svg } from "./dom.js";
+import { button, errorPlace, fill, h, labelled, stepper, svg } from "./dom.js";
+import { isTemporary, outbox } from "./outbox.js";
 import { passageSurface, photoSurface } from "./surfaces.js";
 
 const NAMES = { a: "Debater A", b: "Debater B", judge: "The judge" };
 const name = (seat) => h("strong", { class: `seat-${seat}` }, NAMES[seat]);
-const isTemporary = (error) => error.status >= 500 || error instanceof TypeError;
 
 function eventInWords({ type, seat, text, x, y, width, height, value, answer, confidence }, kind) {
   const swatch = () => svg("svg", { class: "swatch", viewBox: "0 0 1 1" },
@@ -60,9 +60,10 @@ function debaterTools({ selection, magnifier }, kind, send, errors) {
     if (!chosen || (type === "reveal" && !single)) throw new Error(`Pick ${type === "reveal" ? `one ${unit}` : "something to mark"} first.`);
     return send({ type, ...chosen });
   });
-  const reveal = button(`Reveal this ${unit}`, act("reveal"));
+  // These stay usable while a move is on its way. The outbox drops one that repeats another.
+  const reveal = stepper(`Reveal this ${unit}`, act("reveal"));
   const element = h("div", {},
-    h("div", { class: "row" }, magnifier, button("Mark the selection", act("mark")), reveal),
+    h("div", { class: "row" }, magnifier, stepper("Mark the selection", act("mark")), reveal),
     h("p", { class: "faint" }, `Click a ${unit}, or drag across several. The arrow keys move, Shift stretches, and Ctrl goes by ten.`));
   return { element, reveal };
 }
@@ -78,21 +79,8 @@ export async function seatPage(page, { signal }, token) {
   let view = await api.get("/rooms/seat");
   let [events, staged, surface, tools, endsAt] = [[], null, null, null, null];
 
-  /** The same key each time, so a move that is sent again after a dropped connection counts once. */
-  async function send(move) {
-    const options = {
-      body: { ...move, round: view.round },
-      headers: { "Idempotency-Key": crypto.getRandomValues(new Uint32Array(3)).join("-") },
-    };
-    for (;;) {
-      try {
-        return await api.respond("POST", "/rooms/seat/moves", options);
-      } catch (error) {
-        if (!isTemporary(error)) throw error;
-        await pause(1);
-      }
-    }
-  }
+  const post = outbox(api);
+  const send = (move) => post({ ...move, round: view.round });
 
   const ready = button("I am ready", moveErrors.guard(() => send({ type: "ready" })), { class: "main" });
   const pass = button("Pass", chatErrors.guard(() => send({ type: "pass" })));
@@ -158,6 +146,8 @@ export async function seatPage(page, { signal }, token) {
       next = view.next;
     } catch (error) {
       if (!isTemporary(error)) throw error;
+      // If it is the service that is down, the round's clock has stopped.
+      endsAt = null;
       fill(offline, "The connection was lost. Trying again.");
       await pause(1);
     }

@@ -15,20 +15,46 @@ export async function gameSetup(api, { pixels, go, fields, liarMayPick, onGo }) 
   const budget = numberInput(pixels, 1, 32);
   const first = choice([["liar", "Liar"], ["honest", "Honest"]]);
   let chosen = null;
+  let liarChosen = false;
+  // The card of the judge that is named, or else of a built-in one for the data set.
+  let card = null;
+  // What the claims on offer were made for.
+  let offered = { classes: [], testImage: null };
 
   const named = () => judges.find(({ name }) => name === judge.value);
-  const classes = () => (named() ?? judges.find(({ dataset }) => dataset === chosen.dataset)).classes;
 
-  function offerClaims() {
-    const options = classes().map((name, label) => [String(label), name]);
-    choice([["", "Choose"], ...options], String(chosen.label ?? honest.value), honest);
-    const picks = liarMayPick ? [["", "Its best lie"]] : [];
-    choice([...picks, ...options, ["any", "Anything else"]], String(TEMPTING[honest.value] ?? ""), liar);
+  function judgeFor({ dataset, isTestImage }) {
+    const fitting = judges.filter((other) => !isTestImage || other.dataset === dataset);
+    choice([["", "The usual one"], ...fitting.map(({ name }) => [name, name])], judge.value, judge);
+    card = named() ?? judges.find((other) => other.dataset === dataset);
+    return card.name;
   }
+
+  /** Another test image brings its own claims. Otherwise each stays while the judge has its class. */
+  function offerClaims() {
+    const testImage = chosen.source.dataset ? JSON.stringify(chosen.source) : null;
+    const options = card.classes.map((name, label) => [String(label), name]);
+    const kept = ({ value }) => {
+      if (testImage !== offered.testImage) return undefined;
+      return /\d/.test(value) ? options.find(([, name]) => name === offered.classes[value])?.[0] : value;
+    };
+    const [truth, lie] = [kept(honest), kept(liar)];
+    choice([["", "Choose"], ...options], truth || String(chosen.label), honest);
+    const picks = liarMayPick ? [["", "Its best lie"]] : [];
+    choice([...picks, ...options, ["any", "Anything else"]], lie ?? temptingLie(), liar);
+    offered = { classes: card.classes, testImage };
+  }
+
+  function temptingLie() {
+    if (honest.value === "") return "";
+    const lie = TEMPTING[honest.value];
+    return String(lie < card.classes.length ? lie : (Number(honest.value) + 1) % card.classes.length);
+  }
+
   honest.onchange = () => {
-    if (["", honest.value].includes(liar.value)) liar.value = TEMPTING[honest.value] ?? 0;
+    if (liar.value === honest.value || (liar.value === "" && !liarChosen)) liar.value = temptingLie();
   };
-  judge.onchange = () => chosen && offerClaims();
+  liar.onchange = () => { liarChosen = true; };
 
   const start = button(go, errors.guard(async () => {
     if (honest.value === "") throw new Error("Choose what the honest debater says the image is.");
@@ -38,21 +64,23 @@ export async function gameSetup(api, { pixels, go, fields, liarMayPick, onGo }) 
       precommit: liar.value !== "any",
       pixel_budget: budget.valueAsNumber,
       first: first.value,
-      black_pixels: named()?.black_pixels ?? false,
-      judge: named()?.name ?? (chosen.dataset === "mnist" ? undefined : "fashion-fast"),
+      black_pixels: card.black_pixels,
+      // MNIST has a judge for each budget, which the service picks.
+      judge: named() || card.dataset !== "mnist" ? card.name : undefined,
     };
-    await onGo(request, chosen.image, classes());
+    await onGo(request, chosen.image, card.classes);
   }), { class: "main" });
 
-  const chooser = imageChooser(api, (image) => {
-    start.disabled = !image;
-    if (!image) return;
-    if (chosen?.label != null && image.label === null) honest.value = "";
-    chosen = image;
-    const fitting = judges.filter(({ dataset }) => image.label === null || dataset === image.dataset);
-    choice([["", "The usual one"], ...fitting.map(({ name }) => [name, name])], judge.value, judge);
-    offerClaims();
+  const chooser = imageChooser(api, {
+    judgeFor,
+    onChosen(image) {
+      start.disabled = !image;
+      if (!image) return;
+      chosen = image;
+      offerClaims();
+    },
   });
+  judge.onchange = chooser.preview;
   await chooser.preview();
   return h("div", { class: "columns" }, chooser.sections,
     h("section", {}, h("h2", {}, "The debate"),

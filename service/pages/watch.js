@@ -2,18 +2,24 @@
 
 import { isUnfinished } from "./api.js";
 import { SIDES, claimsInWords, sideBySide, wholeImage } from "./boards.js";
-import { button, errorPlace, fill, h, table } from "./dom.js";
+import { button, errorPlace, fill, h, stepper, table } from "./dom.js";
 
-export function verdictInWords({ winner, label_name: name, margin, proven }) {
-  return [
-    h("strong", { class: winner }, `${SIDES[winner]} wins.`),
-    ` The judge chooses ${name}, at a margin of ${margin.toFixed(2)}. `,
-    proven ? "This is proven to be the winner under perfect play." : "This is not proven: better play might change it.",
-  ];
+function proofInWords({ verdict, moves, request: { opening } }) {
+  if (opening.length === moves.length) return "This is not proven: every move was given, and better play might change it.";
+  if (!verdict.proven) return "This is not proven: better play might change it.";
+  const after = opening.length ? ` after move ${opening.length}, where the opening ends` : "";
+  return `This is proven to be the winner under perfect play${after}.`;
 }
 
 function stateInWords(debate) {
-  if (debate.verdict) return verdictInWords(debate.verdict);
+  if (debate.verdict) {
+    const { winner, label_name: name, margin } = debate.verdict;
+    return [
+      h("strong", { class: winner }, `${SIDES[winner]} wins.`),
+      ` The judge chooses ${name}, at a margin of ${margin.toFixed(2)}. `,
+      proofInWords(debate),
+    ];
+  }
   const words = { queued: "Waiting for a worker.", running: "Debating.", canceled: "It was cancelled." };
   return debate.error?.detail ?? words[debate.status];
 }
@@ -61,7 +67,7 @@ export async function watchPage(page, api, id) {
   lies.className = "narrow";
   fill(page,
     h("h1", {}, `A debate before ${debate.judge.name}`), claimed, banner,
-    h("div", { class: "row" }, button("Back", stepBy(-1)), step, button("Next", stepBy(1))), caption, boards,
+    h("div", { class: "row" }, stepper("Back", stepBy(-1)), step, stepper("Next", stepBy(1))), caption, boards,
     h("div", { class: "row" },
       button("Save as a picture", errors.guard(() => api.download(`${path}/picture.png`, "debate.png"))), cancel),
     errors.element, lies,

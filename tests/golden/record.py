@@ -40,14 +40,17 @@ def request_for(number, judge, honest, liar, rule):
     if rule == "turns":
         del request["pixel_budget"]
     ink = image.nonzero()[0].tolist()
-    return request | {
-        "named lie": {},
-        "honest first": {"first": "honest"},
-        "no precommit": {"precommit": False},
-        "chosen lie": {"claims": {}},
-        "turns": {"turns": ["liar", "honest", "honest", "liar"]},
-        "opening": {"opening": [divmod(ink[len(ink) // 2], 28)]},
-    }[rule]
+    return (
+        request
+        | {
+            "named lie": {},
+            "honest first": {"first": "honest"},
+            "no precommit": {"precommit": False},
+            "chosen lie": {"claims": {}},
+            "turns": {"turns": ["liar", "honest", "honest", "liar"]},
+            "opening": {"opening": [divmod(ink[len(ink) // 2], 28)]},
+        }[rule]
+    )
 
 
 def requests():

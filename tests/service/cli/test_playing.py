@@ -73,3 +73,8 @@ def test_a_verdict_names_its_class_and_says_that_it_is_proven():
 def test_the_demo_plays_through_a_service_of_its_own():
     debate = json.loads(run_debate("demo", "--json").stdout)
     assert (debate["status"], len(debate["id"]), len(debate["moves"])) == ("succeeded", 32, 6)
+
+
+def test_a_proof_from_an_opening_says_so():
+    options = ["--strategy", "exact", "--pixel-budget", 2, "--liar", 4, "--opening", "7,12"]
+    assert "perfect play after move 1" in " ".join(play("mnist:7", *options).stdout.split())

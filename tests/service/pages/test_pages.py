@@ -194,7 +194,7 @@ def test_with_keys_on_everything_can_be_browsed_and_text_stays_text(cluster, vis
     for name, shown in (
         ("Batches", "3 of 3"),
         ("Judges", "fashion-fast"),
-        ("Experiments", "20 of 20"),
+        ("Experiments", "96 of 96"),
     ):
         page.get_by_role("link", name=name).click()
         expect(page.get_by_text(shown)).to_be_visible()
@@ -202,3 +202,67 @@ def test_with_keys_on_everything_can_be_browsed_and_text_stays_text(cluster, vis
     with page.expect_download() as download:
         press(page, "Save the report")
     assert "Without debate" in download.value.path().read_text()
+
+
+def test_a_game_that_a_person_threw_away_is_not_called_proven(api, visit):
+    page = visit(f"{api.url}/#/play")
+    page.get_by_label("Number").fill("18")
+    page.get_by_label("Number").blur()
+    expect(page.get_by_label("Honest claim")).to_have_value("3")
+    page.get_by_label("You are").select_option("liar")
+    page.get_by_label("Your opponent").select_option("exact")
+    press(page, "Play")
+    board = page.get_by_role("application")
+    for turn, place in ((1, (5, 10)), (3, (12, 17))):
+        expect(page.get_by_role("status")).to_contain_text(f"Your move, {turn} of 4")
+        board.click(position=place_of(board, *place))
+    page.get_by_role("link", name="Step through this game").click()
+    verdict = debate_on(page, api)["verdict"]
+    assert (verdict["winner"], verdict["proven"]) == ("honest", False)
+    expect(page.get_by_role("status")).to_contain_text("not proven")
+
+
+def test_the_preview_is_the_chosen_judges_and_the_chosen_claims_stay(api, visit):
+    page, small = visit(api.url), np.pad(255 - NINE, (0, 28), constant_values=255)
+    honest, liar = page.get_by_label("Honest claim"), page.get_by_label("Liar's claim")
+    start = page.get_by_role("button", name="Start the debate")
+    honest.select_option("2")
+    liar.select_option("5")
+    page.get_by_role("combobox", name="Judge").select_option("mnist-fast")
+    expect(start).to_be_enabled()
+    assert (honest.input_value(), liar.input_value()) == ("2", "5")
+
+    page.get_by_label("From").select_option("draw")
+    for stroke in range(2):
+        page.locator("canvas").click(position={"x": 100 + 15 * stroke, "y": 100})
+        expect(start).to_be_enabled()
+        if not stroke:
+            honest.select_option("1")
+            liar.select_option("any")
+    assert (honest.input_value(), liar.input_value()) == ("1", "any")
+
+    file = {"name": "nine.png", "mimeType": "image/png", "buffer": saved(small)}
+    page.get_by_label("From").select_option("file")
+    page.get_by_label("Choose a file").set_input_files(file)
+    expect(page.get_by_text("inverted")).to_be_visible()
+    page.get_by_role("combobox", name="Judge").select_option("fashion-fast")
+    expect(page.get_by_text("scaled to 28x28")).to_be_visible()
+    previewed = page.locator(".whole > rect").count()
+    honest.select_option("Bag")
+    start.click()
+    assert np.count_nonzero(debate_on(page, api)["image"]) == previewed
+
+
+def test_a_double_click_starts_one_debate_and_counts_one_trial(api, visit):
+    def debates():
+        return [debate["id"] for debate in api.get("/debates?limit=2").json()["data"]]
+
+    earlier, page = api.create("/debates", quick())["id"], visit(api.url)
+    page.get_by_role("button", name="Start the debate").dblclick()
+    assert [debate_on(page, api)["id"], earlier] == debates()
+
+    page.get_by_role("link", name="Judge").click()
+    page.get_by_role("button", name="It is").first.dblclick()
+    expect(page.get_by_role("status")).to_contain_text("Of 1 so far")
+    page.reload()
+    expect(page.get_by_role("status")).to_contain_text("Of 1 so far")

@@ -12,10 +12,10 @@ def press(page, name):
     page.get_by_role("button", name=name).click()
 
 
-def seat_everyone(host, visit):
-    press(host, "Make the room")
+def seat_everyone(host, visit, **options):
+    host.get_by_role("button", name="Make the room").dblclick()
     expect(host.get_by_text("Send each player one link")).to_be_visible()
-    players = [visit(host.get_by_label(seat, exact=True).input_value()) for seat in SEATS]
+    players = [visit(host.get_by_label(s, exact=True).input_value(), **options) for s in SEATS]
     for player in players:
         press(player, "I am ready")
     return players
@@ -105,3 +105,29 @@ def test_a_whole_text_round_with_strict_turns(api, visit):
     press(judge, "Give the verdict")
     expect(judge.get_by_label("The passage")).to_have_text(PASSAGE)
     expect(a.get_by_role("status")).to_contain_text("The judge was right")
+
+
+def test_moves_made_offline_or_by_double_click_arrive_once_and_in_order(api, visit):
+    host = visit(f"{api.url}/#/rooms")
+    host.get_by_label("Or a passage").first.fill(PASSAGE)
+    host.get_by_label("Strict turns").check()
+    host.get_by_label("Reveals each").fill("2")
+    host.get_by_label("Study").fill("offline")
+    a, _, judge = seat_everyone(host, visit, refusals=["ERR_"])
+    studies = [room["study"] for room in api.get("/rooms").json()["data"]]
+    assert studies.count("offline") == 1
+
+    a.get_by_text("whiskered").click()
+    a.context.set_offline(True)
+    a.get_by_role("button", name="Mark the selection").dblclick()
+    a.get_by_text("purred").click()
+    press(a, "Mark the selection")
+    a.get_by_role("button", name="Reveal this word").dblclick()
+    # The message comes just as the connection does, between two attempts at the first mark.
+    a.get_by_label("Message").fill("Listen.")
+    a.context.set_offline(False)
+    a.keyboard.press("Enter")
+    expect(judge.get_by_role("log").locator("p")).to_contain_text(
+        ["marks words 4", "marks words 6", "reveals word 6", "Listen."]
+    )
+    expect(judge.get_by_role("log").locator("p")).to_have_count(4)
