@@ -2,7 +2,7 @@
 
 import hashlib
 import json
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import asdict, dataclass, field
 from typing import Any
 
@@ -48,6 +48,11 @@ def numbered_classes(count: int) -> tuple[str, ...]:
     return tuple(map(str, range(count)))
 
 
+def are_bare_numbers(classes: Sequence[str]) -> bool:
+    """Such classes have no names, only positions."""
+    return tuple(classes) == numbered_classes(len(classes))
+
+
 def check_description(description: Description) -> None:
     """Refuse, before hours of training, what could not be read back."""
     check_class_count(len(description.classes))
@@ -73,9 +78,12 @@ def read_judge_file(name: str, content: bytes) -> tuple[JudgeCard, Weights]:
             "From torch, write one with safetensors.torch.save_file(network.state_dict(), path)."
         )
     try:
-        weights = {key: _floats(key, **part) for key, part in safetensors.deserialize(content)}  # type: ignore[no-untyped-call]
+        tensors = safetensors.deserialize(content)  # type: ignore[no-untyped-call]
     except safetensors.SafetensorError as error:
         raise _refusal(f"This is not a whole safetensors file: {error}.") from error
+    weights = {_without_wrappers(key): _floats(key, **part) for key, part in tensors}
+    if len(weights) < len(tensors):
+        raise _refusal("The file has a tensor twice, with and without a prefix such as `module.`.")
     architecture, classes = identify(weights)
     fields: dict[str, Any] = {"architecture": architecture, "classes": numbered_classes(classes)}
     metadata = json.loads(content[8 : 8 + header_size]).get("__metadata__") or {}
@@ -84,6 +92,11 @@ def read_judge_file(name: str, content: bytes) -> tuple[JudgeCard, Weights]:
     if (fields["architecture"], len(fields["classes"])) != (architecture, classes):
         raise _refusal(f"The card must say what the tensors do: {architecture}, {classes} classes.")
     return JudgeCard(name=name, sha256=hashlib.sha256(content).hexdigest(), **fields), weights
+
+
+def _without_wrappers(key: str) -> str:
+    """torch.compile and DataParallel each add a name to the keys of the module that they wrap."""
+    return ".".join(name for name in key.split(".") if name not in ("_orig_mod", "module"))
 
 
 def _floats(name: str, *, dtype: str, shape: list[int], data: bytes) -> NDArray[np.float32]:

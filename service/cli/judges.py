@@ -6,6 +6,7 @@ from urllib.parse import quote
 
 import click
 
+from judge_models.errors import InputError
 from service.cli.options import api_key_option, json_option, url_option
 from service.cli.tables import print_cards
 from service.cli.training import evaluate, train
@@ -57,8 +58,11 @@ def add(
     from service.client import Client
 
     content = file.read_bytes()
-    if classes or dataset or black_pixels:
+    try:
         card, weights = read_judge_file(file.stem, content)
+    except InputError as error:
+        raise InputError(f"{file}: {error}") from error
+    if classes or dataset or black_pixels:
         described = replace(
             card,
             classes=tuple(map(str.strip, classes.split(","))) if classes else card.classes,

@@ -32,6 +32,7 @@ def test_a_file_with_no_card_is_a_judge_of_mnist():
         (file({"dense.bias": np.full(64, 1e300)}), "dense.bias has a value"),
         (file({"dense.bias": np.zeros(64, np.int8)}), "must hold floats"),
         (file({"logits.bias": np.zeros(1)}), "2 to 1000 classes"),
+        (file({"module.dense.bias": np.zeros(64)}), "a tensor twice"),
         (file(classes=["a", "b"]), "10 classes"),
         (file(classes=["\x1b[2J"] * 10), "classes"),
         (file(accuracy={"6": float("nan")}), "accuracy"),
@@ -43,3 +44,11 @@ def test_a_file_with_no_card_is_a_judge_of_mnist():
 def test_a_file_that_cannot_be_a_judge_is_refused_with_the_cause(content, cause):
     with pytest.raises(InputError, match=cause):
         read_judge_file("bad", content)
+
+
+@pytest.mark.parametrize("prefix", ["_orig_mod.", "module.", "_orig_mod.module."])
+def test_the_prefixes_that_torch_adds_are_ignored(prefix):
+    content = safetensors.numpy.save({prefix + name: tensor for name, tensor in TENSORS.items()})
+    _, weights = read_judge_file("wrapped", content)
+    assert weights.keys() == TENSORS.keys()
+    assert np.array_equal(weights["dense.weight"], TENSORS["dense.weight"])
