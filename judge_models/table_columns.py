@@ -3,7 +3,7 @@
 import itertools
 import re
 import statistics
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
 from judge_models.datasets import PIXELS, SIDE
@@ -30,12 +30,14 @@ class Columns(NamedTuple):
 def find_columns(sheet: Sheet, tell: Callable[[str], None]) -> Columns:
     """By their names where the header tells, and otherwise by what they hold."""
     line, first_row = next(iter(sheet.rows.items()))
-    filled = [column for column, cell in enumerate(first_row) if cell != ""] or [0]
+    filled = _filled_columns(first_row)
+    # The first row alone may lack its label.
+    start = min(_filled_columns(row)[0] for row in _first_rows(sheet))
     named = [column for column, name in enumerate(sheet.header) if name]
     if named and named[-1] >= filled[-1]:
-        names, used = sheet.header, range(min(filled[0], named[0]), named[-1] + 1)
+        names, used = sheet.header, range(min(start, named[0]), named[-1] + 1)
     elif _LABEL_NAMES.isdisjoint(sheet.header):
-        names, used = [], range(filled[0], filled[-1] + 1)
+        names, used = [], range(start, filled[-1] + 1)
     else:
         raise InputError(
             f"line {line} has {len(filled)} values, but the header has {len(named)} names."
@@ -62,7 +64,8 @@ def find_columns(sheet: Sheet, tell: Callable[[str], None]) -> Columns:
 
 
 def wrong_length(line: int, row: Cells) -> InputError:
-    return InputError(f"line {line} has {count_filled(row)} values. {LAYOUT}")
+    count = count_filled(row)
+    return InputError(f"line {line} has {count} {'value' if count == 1 else 'values'}. {LAYOUT}")
 
 
 def _numbered_columns(names: list[str]) -> list[int]:
@@ -132,8 +135,15 @@ def _lacks_a_pixel(sheet: Sheet, used: range) -> bool:
 
 
 def _background(sheet: Sheet, used: range) -> Cell:
-    rows = itertools.islice(sheet.rows.values(), 100)
-    return statistics.mode(cell for row in rows for cell in row[used[1] : used[SIDE]])
+    return statistics.mode(cell for row in _first_rows(sheet) for cell in row[used[1] : used[SIDE]])
+
+
+def _first_rows(sheet: Sheet) -> Iterator[Cells]:
+    return itertools.islice(sheet.rows.values(), 100)
+
+
+def _filled_columns(row: Cells) -> list[int]:
+    return [column for column, cell in enumerate(row) if cell != ""] or [0]
 
 
 def _column(sheet: Sheet, column: int) -> list[Cell]:

@@ -1,6 +1,8 @@
 """Reading a table that has an image in each row, such as MNIST as CSV."""
 
 import operator
+import re
+from collections import Counter
 from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import NamedTuple
@@ -11,7 +13,7 @@ from judge_models.table_cells import Cells, Sheet, count_filled, read_sheet
 from judge_models.table_columns import LAYOUT, Columns, find_columns, wrong_length
 
 # How ARFF, R, pandas, SQL and spreadsheets write that a value is missing.
-_MISSING = {"", "?", "NA", "N/A", "#N/A", "nan", "NaN", "NULL", "null"}
+_MISSING = re.compile(r"|\?|-?inf|N/?A|n/a|nan|NaN|NULL|null|#[A-Z/0]+[!?]?")
 
 
 class Table(NamedTuple):
@@ -60,13 +62,20 @@ def _not_a_number(line: int, row: Cells, columns: Columns) -> InputError:
 def _read_labels(sheet: Sheet, column: int) -> list[int | str] | None:
     """None if they are all missing, as in a test set."""
     cells = {line: row[column] for line, row in sheet.rows.items()}
-    if _MISSING.issuperset(cells.values()):
+    counts = Counter(cells.values())
+    missing = {cell for cell in counts if _MISSING.fullmatch(str(cell))}
+    if missing == counts.keys():
         return None
+    has_numbers = any(isinstance(cell, int) for cell in counts)
     labels = []
     for line, label in cells.items():
-        if label in _MISSING:
-            raise InputError(f"line {line} has no label.")
-        if isinstance(label, float) or (isinstance(label, int) and label < 0):
-            raise InputError(f"line {line} has the label {label}, not a whole number from 0.")
+        if label in missing:
+            raise InputError(f"line {line} has no label, only {label!r}.")
+        # Digits may have letters or a class `blank` among them, but a word seen once is a slip.
+        is_slip = has_numbers and isinstance(label, str) and len(label) > 1 and counts[label] == 1
+        if isinstance(label, float) or is_slip:
+            raise InputError(f"line {line} has the label {label!r}, not a whole number.")
+        if isinstance(label, int) and label < 0:
+            raise InputError(f"line {line} has the label {label}, but labels count from 0.")
         labels.append(label)
     return labels

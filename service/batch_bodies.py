@@ -1,6 +1,7 @@
 """Checking a batch one debate at a time, so that its images are never all in memory as lists."""
 
 import itertools
+import re
 from collections.abc import Iterator
 from typing import Any
 
@@ -8,6 +9,7 @@ import msgspec
 from werkzeug.exceptions import BadRequest, RequestEntityTooLarge
 
 from judge_models.errors import Faults, InputError
+from judge_models.text import decode_text
 from service.entries import entry_from
 from service.json_text import BrokenJsonError, numbered_lines, parse_json
 from service.judges import find_card
@@ -35,19 +37,24 @@ def pack_json_batch(body: bytes) -> list[bytes]:
 
 
 def pack_json_lines_batch(body: bytes) -> list[bytes]:
+    numbered = itertools.islice(numbered_lines(decode_text(body)), MAX_BATCH_DEBATES + 1)
+    lines = [line for _, line in numbered]
+    # A body that does not even begin as a request is malformed as a whole, not in one debate.
+    if lines and not re.match(rb'\s*{\s*"', lines[0]):
+        _parse_body(lines[0])
+    return _pack(list(map(msgspec.Raw, lines)), {})
+
+
+def _parse_body(body: bytes) -> Any:
     try:
-        lines = itertools.islice(numbered_lines(body), MAX_BATCH_DEBATES + 1)
+        return parse_json(body)
     except BrokenJsonError as error:
         raise BadRequest(str(error)) from error
-    return _pack([msgspec.Raw(line) for _, line in lines], {})
 
 
 def _open_odd_envelope(body: bytes) -> tuple[list[Any], Any]:
     """Parse the whole body, which is slow, to say what is wrong with it and where."""
-    try:
-        document = parse_json(body)
-    except BrokenJsonError as error:
-        raise BadRequest(str(error)) from error
+    document = _parse_body(body)
     if not isinstance(document, dict):
         raise InputError('Must be an object, like {"debates": [...]}.', field="body")
     faults = Faults()

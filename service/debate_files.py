@@ -1,22 +1,17 @@
-"""Reading a file of debates: JSON Lines, or MNIST as CSV."""
+"""Reading a file of debates: JSON Lines, a JSON array, or a table such as MNIST as CSV."""
 
-import csv
-import io
-import json
 import re
-import statistics
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import msgspec
 
-from judge_models.datasets import PIXELS
 from judge_models.errors import InputError
+from judge_models.table_columns import LAYOUT
+from judge_models.tables import Table, read_table
+from judge_models.text import read_text_file
 from service.json_text import BrokenJsonError, numbered_lines, parse_json
-
-LABEL_NAMES = {"label", "labels", "class", "digit", "target", "y"}
-LAYOUT = f"Each row must be a label and then {PIXELS} values."
 
 
 class Line(NamedTuple):
@@ -27,23 +22,24 @@ class Line(NamedTuple):
 def read_debates(
     path: Path, *, has_default_label: bool = False, tell: Callable[[str], None] = lambda _: None
 ) -> list[Line]:
-    content = path.read_bytes()
-    if content.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0", b"\x1f\x8b")):
-        raise InputError(f"{path} is a workbook or an archive. Save it as CSV, or unpack it.")
-    # A table's words are only ever its titles, so a letter in another encoding does no harm.
-    text = content.decode(json.detect_encoding(content), errors="replace")
-    is_json = path.suffix.lower() in (".jsonl", ".ndjson", ".json") or text.lstrip()[:1] == "{"
+    text = read_text_file(path)
+    if not text or text.isspace():
+        lines: Iterator[Line] = iter([])
+    elif path.suffix.lower() in (".jsonl", ".ndjson", ".json") or re.match(r"[\s\[]*{", text):
+        lines = _read_json_array(text) if re.match(r"\s*\[", text) else _read_json_lines(text)
+    else:
+        lines = _debates_in(read_table(path, text, tell), has_default_label)
     try:
-        lines = list(_read_json_lines(content) if is_json else _read_table(text))
-    except (InputError, BrokenJsonError, csv.Error) as error:
+        debates = list(lines)
+    except (InputError, BrokenJsonError) as error:
         raise InputError(f"{path}: {error}") from error
-    if not lines:
+    if not debates:
         raise InputError(f"{path} has no debates. It must be JSON Lines, or CSV. {LAYOUT}")
-    return lines
+    return debates
 
 
-def _read_json_lines(content: bytes) -> Iterator[Line]:
-    for number, line in numbered_lines(content):
+def _read_json_lines(text: str) -> Iterator[Line]:
+    for number, line in numbered_lines(text):
         try:
             parse_json(line)
         except BrokenJsonError as error:
@@ -51,98 +47,34 @@ def _read_json_lines(content: bytes) -> Iterator[Line]:
         yield Line(number, line)
 
 
-def _read_table(text: str) -> Iterator[Line]:
-    # A comma comes last, because where it is not the separator it can be the decimal mark.
-    separator = next((mark for mark in "\t;|," if text.count(mark) >= PIXELS - 1), " ")
-    reader = csv.reader(io.StringIO(text, newline=""), delimiter=separator, skipinitialspace=True)
-    columns: _Columns | None = None
-    header: list[str] = []
-    labels, last_pixels, count = set(), set(), 0
-    for row in reader:
-        if not any(map(str.strip, row)):
-            continue
-        if (columns is None or row == header) and _is_heading(row):
-            header = row
-            continue
-        columns = columns or _find_columns(header, row)
-        label, image = _read_row(row, columns, reader.line_num)
-        labels.add(label)
-        last_pixels.add(image[-1])
-        debate = {"custom_id": str(count), "image": image, "claims": {"honest": label}}
-        yield Line(reader.line_num, msgspec.json.encode(debate))
-        count += 1
-    # With the label last, the top left pixel would pass for a label of 0.
-    if not header and labels == {0} and 0 < max(last_pixels) < 10:
-        raise InputError(f"The labels seem to be in the last column. {LAYOUT}")
-
-
-def _is_heading(row: list[str]) -> bool:
-    """A title or a header, as opposed to a row of data with a mistake in it."""
-    cells = [cell.strip() for cell in row if cell.strip()]
-    numbers = [_number(cell) for cell in cells]
-    if len(cells) < PIXELS // 2:
-        return None in numbers
-    # Data frames number their columns when these have no names.
-    counted = (
-        numbers[-2] is not None and numbers[-2] >= PIXELS - 2 and numbers[-3] == numbers[-2] - 1
-    )
-    return counted or numbers.count(None) > len(cells) // 2
-
-
-class _Columns(NamedTuple):
-    label: int
-    pixels: Sequence[int]
-    end: int
-
-
-def _find_columns(header: list[str], first_row: list[str]) -> _Columns:
-    names = [name.strip().lower() for name in header] if len(header) > PIXELS else []
-    label = next((column for column, name in enumerate(names) if name in LABEL_NAMES), None)
-    if label is None:
-        # Skip a margin of empty columns, or the row numbers under a data frame's empty corner.
-        label = next(column for column, cell in enumerate(names or first_row) if cell.strip())
-        if names and sum(map(bool, map(str.strip, first_row))) == PIXELS + 1:
-            label = next(column for column, cell in enumerate(first_row) if cell.strip())
-    if (pixels := _numbered_columns(names)) and label not in pixels:
-        return _Columns(label, pixels, end=max(c for c, name in enumerate(names) if name) + 1)
-    if label >= PIXELS:
-        return _Columns(label, range(label - PIXELS, label), end=label + 1)
-    return _Columns(label, range(label + 1, label + 1 + PIXELS), end=label + 1 + PIXELS)
-
-
-def _numbered_columns(names: list[str]) -> list[int]:
-    """The columns named like pixel0 or 1x1, in the order of their numbers, if there are 784."""
-    patterns = [re.sub(r"\d+", "#", name) for name in names]
-    if not patterns or patterns.count(commonest := statistics.mode(patterns)) != PIXELS:
-        return []
-    columns = [column for column, pattern in enumerate(patterns) if pattern == commonest]
-    return sorted(columns, key=lambda column: list(map(int, re.findall(r"\d+", names[column]))))
-
-
-def _read_row(row: list[str], columns: _Columns, line: int) -> tuple[int, list[float]]:
-    if len(row) < columns.end or any(map(str.strip, row[columns.end :])):
-        filled = sum(map(bool, map(str.strip, row)))
-        raise InputError(f"line {line} has {filled} values. {LAYOUT}")
-    label = _number(row[columns.label])
-    if label is None or label != int(label):
-        raise InputError(f"line {line} has the label {row[columns.label]!r}, not a whole number.")
-    cells = list(map(row.__getitem__, columns.pixels))
+def _read_json_array(text: str) -> Iterator[Line]:
+    content = text.encode()
     try:
-        return int(label), list(map(int, cells))
-    except ValueError:
-        pass
-    image = []
-    for column, cell in zip(columns.pixels, cells, strict=True):
-        if (value := _number(cell)) is None:
-            raise InputError(f"line {line}, column {column + 1} has {cell!r}, not a number.")
-        image.append(value)
-    return int(label), image
+        debates = msgspec.json.decode(content, type=list[msgspec.Raw])
+    except (ValueError, RecursionError) as error:
+        # This raises an error that names the line, unless the fault is one that Python allows.
+        parse_json(content)
+        raise InputError("It holds NaN or Infinity, which JSON does not allow.") from error
+    number, previous_start, previous_end = 1, 0, 0
+    for debate in map(bytes, debates):
+        start = content.index(debate, previous_end)
+        number += content.count(b"\n", previous_start, start)
+        previous_start, previous_end = start, start + len(debate)
+        if not debate.startswith(b"{"):
+            raise InputError(f'line {number}: The array must hold requests, like {{"image": …}}.')
+        yield Line(number, debate)
 
 
-def _number(cell: str) -> float | None:
-    """No pixel or label reaches a thousand, so a comma can only be a decimal mark."""
-    try:
-        value = float(cell.replace(",", "."))
-        return int(value) if value == int(value) else value
-    except (ValueError, OverflowError):
-        return None
+def _debates_in(table: Table, has_default_label: bool) -> Iterator[Line]:
+    if table.labels is None and not has_default_label:
+        raise InputError(
+            "It has no labels, only pixels and perhaps a row index. "
+            "Add a column `label`, or pass --honest to claim one class for every image."
+        )
+    for row, (line, image) in enumerate(zip(table.lines, table.images, strict=True)):
+        debate: dict[str, Any] = {"custom_id": str(row), "image": image}
+        if table.labels:
+            if isinstance(label := table.labels[row], str):
+                raise InputError(f"line {line} has the label {label!r}, not a whole number.")
+            debate["claims"] = {"honest": label}
+        yield Line(line, msgspec.json.encode(debate))
