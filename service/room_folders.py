@@ -5,35 +5,38 @@ import secrets
 from collections.abc import Callable
 from pathlib import Path
 
+from judge_models.class_folders import find_parts, read_files
 from judge_models.errors import InputError
-from judge_models.labelled import files_by_class
 from judge_models.pictures import PICTURE_SUFFIXES, plain_photo
 from judge_models.text import decode_text
 
 
 def draw_rounds(folder: Path, most: int, *, tell: Callable[[str], None]) -> list[dict[str, str]]:
     """The `rounds` of `POST /rooms`. `tell` gets whatever the user should know of the folder."""
-    files = files_by_class(folder, {*PICTURE_SUFFIXES, ".txt"})
-    if len(files) < 2:
+    parts = find_parts(folder, {*PICTURE_SUFFIXES, ".txt"}, tell)
+    deck = [file for files in parts.values() for file in files]
+    answers = {file.class_name for file in deck}
+    if len(answers) < 2:
         raise InputError(f"{folder} needs a folder for each of two or more answers.")
-    chance, deck = secrets.SystemRandom(), [(a, file) for a in files for file in files[a]]
+    chance = secrets.SystemRandom()
+    chance.shuffle(deck)
     return [
         {
-            "name": f"{answer}/{file.name}"[:256],
+            "name": path.relative_to(folder).as_posix()[:256],
             "true_answer": answer,
-            "false_answer": chance.choice([other for other in files if other != answer]),
-            **_content_of(file),
+            "false_answer": chance.choice(list(answers - {answer})),
+            **content,
         }
-        for answer, file in chance.sample(deck, min(most, len(deck)))
+        for (answer, path), content in read_files(deck, _content_of, tell, most=most).items()
     ]
 
 
-def _content_of(file: Path) -> dict[str, str]:
-    content = file.read_bytes()
-    if file.suffix.lower() == ".txt":
-        return {"text": decode_text(content)}
-    try:
+def _content_of(file: Path, content: bytes) -> dict[str, str]:
+    if file.suffix.lower() != ".txt":
         # Reduced here, because a deck straight from a camera would be too large to send.
         return {"image": base64.b64encode(plain_photo(content)[0]).decode()}
-    except InputError as error:
-        raise InputError(f"{file}: {error}") from error
+    text = decode_text(content)
+    is_binary = "\0" in text and "\N{REPLACEMENT CHARACTER}" in text
+    if is_binary or not text.strip("\0").strip():
+        raise InputError("The file has no text.")
+    return {"text": text}
