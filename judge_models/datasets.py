@@ -3,6 +3,7 @@
 import gzip
 import hashlib
 import math
+import re
 import struct
 import urllib.request
 import zlib
@@ -10,16 +11,20 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
+from judge_models.cards import are_bare_numbers
 from judge_models.errors import InputError
 from judge_models.storage import cache_folder, write_atomically
 
 SIDE = 28
 PIXELS = SIDE * SIDE
+
+# Each magic number's type and dimensions: of labels, of QMNIST's labels, and of images.
+_IDX_TYPES = {0x801: ("u1", 1), 0xC02: (">i4", 2), 0x803: ("u1", 3)}
 
 Image = NDArray[np.uint8]
 """784 grey values, row by row. A pixel is an index into it: `row * SIDE + col`."""
@@ -39,9 +44,15 @@ class Dataset:
 
     def positions_in(self, classes: Sequence[str]) -> list[int]:
         """Where a judge has each of this data set's classes, or -1. A judge may have only some."""
-        if len(classes) == len(self.classes) and not set(classes) & set(self.classes):
-            return list(range(len(classes)))
-        return [classes.index(name) if name in classes else -1 for name in self.classes]
+        if are_bare_numbers(classes):
+            return [n if n < len(classes) else -1 for n in range(len(self.classes))]
+        positions = {_as_folder_name(name): position for position, name in enumerate(classes)}
+        return [positions.get(_as_folder_name(name), -1) for name in self.classes]
+
+
+def _as_folder_name(class_name: str) -> str:
+    """A class's name may come from a folder, and none can be called T-shirt/top."""
+    return re.sub(r"[-/ ]", "_", class_name.lower())
 
 
 DATASETS = {
@@ -123,11 +134,18 @@ def has_idx(folder: Path, prefix: str = "") -> bool:
     return any(folder.glob(f"*{prefix}-images[-.]idx3-ubyte*"))
 
 
+def find_idx_images(folder: Path, prefix: str) -> Path:
+    return _find_idx(folder, f"{prefix}-images", "idx3-ubyte")
+
+
 def read_idx_split(folder: Path, prefix: str) -> Split:
     """Read `<prefix>-images-idx3-ubyte` and its labels, gzipped or not."""
-    images = _read_idx(folder, f"{prefix}-images", dimensions=3)
-    labels = _read_idx(folder, f"{prefix}-labels", dimensions=1)
-    if images.shape != (len(labels), SIDE, SIDE):
+    images = _read_idx(find_idx_images(folder, prefix))
+    labels = _read_idx(_find_idx(folder, f"{prefix}-labels", "idx1-ubyte", "idx2-int"))
+    if labels.ndim == 2:
+        # QMNIST follows each class with seven facts about where the image came from.
+        labels = labels[:, :1].ravel()
+    if images.shape != (*labels.shape, SIDE, SIDE):
         raise InputError(
             f"{folder} has {len(labels)} labels, so it needs as many {SIDE}x{SIDE} images, "
             f"but their shape is {images.shape}."
@@ -135,24 +153,37 @@ def read_idx_split(folder: Path, prefix: str) -> Split:
     return Split(images.reshape(-1, PIXELS), labels.astype(np.int64))
 
 
-def _read_idx(folder: Path, stem: str, *, dimensions: int) -> NDArray[np.uint8]:
+def _find_idx(folder: Path, stem: str, *endings: str) -> Path:
     # Some archives spell the name `images.idx3-ubyte`, and some unpack into a folder so named.
-    name = f"*{stem}[-.]idx{dimensions}-ubyte"
-    paths = [*folder.glob(name), *folder.glob(f"{name}.gz"), *folder.glob(f"{name}/{name}")]
-    paths = [path for path in paths if path.is_file() and not path.name.startswith(".")]
+    paths = [
+        path
+        for name in (f"*{stem}[-.]{ending}" for ending in endings)
+        for pattern in (name, f"{name}.gz", f"{name}/{name}")
+        for path in folder.glob(pattern)
+        if path.is_file() and not path.name.startswith(".")
+    ]
     if not paths:
-        raise InputError(f"{folder} has no file {stem}-idx{dimensions}-ubyte, gzipped or plain.")
+        raise InputError(f"{folder} has no file {stem}-{endings[0]}, gzipped or plain.")
     if len({path.name.partition(stem)[0] for path in paths}) > 1:
         raise InputError(f"{folder} has the {stem} of several data sets. Keep one there.")
-    path = paths[0]
+    return paths[0]
+
+
+def _read_idx(path: Path) -> NDArray[Any]:
+    broken = InputError(f"{path} is not a whole IDX file of bytes or integers.")
     try:
         content = path.read_bytes()
-        if path.suffix == ".gz":
+        # A browser may unpack the file and leave its name as it was.
+        if content.startswith(b"\x1f\x8b"):
             content = gzip.decompress(content)
-        magic, *shape = struct.unpack_from(f">{1 + dimensions}I", content)
+        (magic,) = struct.unpack_from(">I", content)
+        if magic not in _IDX_TYPES:
+            raise broken
+        dtype, dimensions = _IDX_TYPES[magic]
+        shape = struct.unpack_from(f">{dimensions}I", content, offset=4)
     except (OSError, EOFError, zlib.error, struct.error) as error:
         raise InputError(f"{path} cannot be read: {error}.") from error
     header = 4 * (1 + dimensions)
-    if magic != 0x800 + dimensions or len(content) != header + math.prod(shape):
-        raise InputError(f"{path} is not a whole IDX file of bytes.")
-    return np.frombuffer(content, np.uint8, offset=header).reshape(shape)
+    if len(content) != header + math.prod(shape) * np.dtype(dtype).itemsize:
+        raise broken
+    return np.frombuffer(content, dtype, offset=header).reshape(shape)

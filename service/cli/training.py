@@ -10,11 +10,14 @@ import click
 from judge_models.errors import InputError
 from judge_models.recipes import paper_recipe, quick_recipe
 from judge_models.storage import write_atomically
-from service.cli.options import device_option, json_option, numbers
+from service.cli.options import device_option, json_option, numbers, tell
 from service.cli.tables import print_cards, print_table
 from worker.devices import resolve_device
 
-DATA_FORMS = "A folder of IDX files, an NPZ file, or a folder with a folder of pictures a class."
+DATA_FORMS = (
+    "A CSV, ARFF or NPZ file, a folder of such files or of IDX files, "
+    "or a folder with a folder of pictures a class."
+)
 DATA = click.Path(exists=True, path_type=Path)
 
 
@@ -79,7 +82,9 @@ def train(
     if out.exists():
         raise InputError(f"{out} exists already. Choose another --out, or delete it.")
     out.parent.mkdir(parents=True, exist_ok=True)
-    labelled = read_for_training(data, dataset) if data else download_for_training(dataset)
+    labelled = (
+        read_for_training(data, dataset, tell=tell) if data else download_for_training(dataset)
+    )
     if recipe_name == "paper":
         recipe = paper_recipe(min(budgets))
     else:
@@ -135,12 +140,12 @@ def evaluate(
     """Measure a judge alone on random pixels. JUDGE is a built-in name or a file."""
     from judge_models.evaluation import accuracy_of, measure_confusion
     from judge_models.judges import load_judge
-    from judge_models.labelled import built_in_for_testing, read_for_testing
+    from judge_models.labelled import built_in_for_testing, class_names, read_for_testing
 
     judge = load_judge(name)
     card, network = judge.card, judge.network()
     if data:
-        split = read_for_testing(data, card.classes, digits=card.judges_digits)
+        split = read_for_testing(data, class_names(card), digits=card.judges_digits, tell=tell)
     else:
         split = built_in_for_testing(card.dataset, card.classes)
     confusion = {

@@ -87,3 +87,16 @@ def test_a_download_with_the_wrong_checksum_is_not_kept(mirror, tmp_path):
     with pytest.raises(InputError, match="checksum"):
         datasets.download_training_split("mnist")
     assert not list((tmp_path / "cache").rglob("train-*"))
+
+
+@pytest.mark.parametrize(
+    ("dataset", "classes", "positions"),
+    [
+        ("mnist", list("abcdefghij"), [-1] * 10),
+        ("mnist", ["3", "8"], [-1, -1, -1, 0, -1, -1, -1, -1, 1, -1]),
+        ("fashion-mnist", list("0123456789"), list(range(10))),
+        ("fashion-mnist", ["ankle_boot", "t-shirt_top"], [1, *[-1] * 8, 0]),
+    ],
+)
+def test_classes_match_by_name_unless_they_are_bare_numbers(dataset, classes, positions):
+    assert datasets.DATASETS[dataset].positions_in(classes) == positions
