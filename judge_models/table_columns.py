@@ -122,6 +122,8 @@ def _label_at_either_end(sheet: Sheet, used: range, tell: Callable[[str], None])
             raise unclear
     elif last_is_busy and in_last > 2 and _are_digits(last):
         raise unclear
+    if set(last) == {0} and 20 * in_first < len(first):
+        tell("Both ends could be labels of 0. The first column was taken for the labels.")
     if len(first) > 1 and first in (list(range(len(first))), list(range(1, len(first) + 1))):
         tell("The first column was taken for the labels, though it could be row numbers.")
     return used[0]

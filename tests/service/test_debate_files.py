@@ -72,6 +72,15 @@ def test_ink_in_the_last_corner_is_not_taken_for_a_label(tmp_path):
     assert as_rows(read(tmp_path, table(rows))) == rows
 
 
+@pytest.mark.parametrize(
+    ("labels", "doubt"), [([0, 0, 0], "Both ends"), ([0, 1, 2], "row numbers")]
+)
+def test_a_first_column_that_may_not_be_labels_gets_a_remark(tmp_path, labels, doubt):
+    rows, remarks = indexed(IMAGES, labels), []
+    assert as_rows(read(tmp_path, table(rows), tell=remarks.append)) == rows
+    assert doubt in remarks[0]
+
+
 def test_labels_last_are_found_when_the_zeros_come_first(tmp_path):
     labels = [0] * 150 + [1] * 150
     debates = read(tmp_path, table([*IMAGES[0], label] for label in labels))
