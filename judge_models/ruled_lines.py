@@ -1,0 +1,96 @@
+"""Erasing the lines of ruled or squared paper, and mending the strokes that cross them."""
+
+import numpy as np
+from scipy import ndimage
+
+from judge_models.rasters import Ink, Mask, border
+
+SMALLEST_PAGE = 48
+STEEPEST_SLOPE = 0.2
+# Lines are sought in this many columns, which is much quicker than in all.
+SAMPLED_COLUMNS = 48
+# As shares of the picture's width. A lone line must cross it, or it could be a digit's stroke.
+# Several parallel ones need not: the page may end before the picture does.
+LONE_LINE, PARALLEL_LINES = 0.93, 0.5
+
+
+def without_ruled_lines(contrast: Ink, faintest: float, notes: list[str]) -> Ink:
+    if min(contrast.shape) < SMALLEST_PAGE:
+        return contrast
+    thickest = max(5, max(contrast.shape) // 50) | 1
+    across = _level_lines(contrast, faintest, thickest)
+    down = _level_lines(contrast.T, faintest, thickest).T
+    lines = across | down
+    if not lines.any():
+        return contrast
+
+    # A stroke that runs along a line shows by being darker than the line usually is.
+    usual = max(_usual_darkness(contrast, across, 0), _usual_darkness(contrast, down, 1))
+    erased = np.where(lines & (contrast < 1.35 * usual + faintest), np.float32(0), contrast)
+    if _is_tight_crop(erased > contrast.max() / 2, lines):
+        return contrast
+    notes.append("cleared of ruled lines")
+    # A stroke that crosses a line has ink on both sides of it.
+    bridged = ndimage.grey_closing(erased, 2 * _thickness(across, down) + 1)
+    return np.where(lines, np.minimum(bridged, contrast), contrast)
+
+
+def _level_lines(contrast: Ink, faintest: float, thickest: int) -> Mask:
+    """Where long, thin lines run from left to right, by a Hough transform."""
+    height, width = contrast.shape
+    cols = np.linspace(0, width - 1, SAMPLED_COLUMNS).astype(int)
+    sample = contrast[:, cols]
+    thin = sample - ndimage.grey_opening(sample, (thickest, 1)) > faintest
+    # A broad stroke hides the line beneath it, so any ink is a vote.
+    inked = ndimage.maximum_filter1d(sample > faintest, 3, axis=0)
+    lines = np.zeros(contrast.shape, bool)
+    if thin.sum() < SAMPLED_COLUMNS / 3:
+        return lines
+
+    steepest = int(STEEPEST_SLOPE * width / 2)
+    rises = np.arange(-steepest, steepest + 1)
+    drops = np.rint(rises[:, None] * np.linspace(-1, 1, width)).astype(int)
+    coverage = _shares_along(inked, drops[:, cols])
+    coverage[_shares_along(ndimage.maximum_filter1d(thin, 3, axis=0), drops[:, cols]) < 0.4] = 0
+    longest = coverage.max()
+    is_line = coverage >= max(PARALLEL_LINES, 0.88 * longest)
+    rows, count = ndimage.label(is_line.any(axis=0))
+    if count < 4:
+        is_line = coverage >= LONE_LINE
+
+    for rise, row in np.argwhere(is_line):
+        lines[(row + drops[rise]).clip(0, height - 1), np.arange(width)] = True
+    return lines
+
+
+def _shares_along(sample: Mask, drops: np.ndarray) -> Ink:
+    """For each slope and each row at mid width, the share of that line that is on the mask.
+
+    A line that leaves by the top or the bottom is judged by its part within the picture.
+    """
+    reach, height = abs(drops).max(), len(sample)
+    shifted = np.lib.stride_tricks.sliding_window_view
+    columns = shifted(np.pad(sample.T, [(0, 0), (reach, reach)]), height, axis=1)
+    within = shifted(np.pad(np.ones(height, bool), reach), height)
+    votes = columns[np.arange(len(columns)), drops + reach].sum(axis=1, dtype=np.uint8)
+    voters = within[drops + reach].sum(axis=1, dtype=np.uint8)
+    shares: Ink = votes / np.maximum(voters, np.float32(0.5 * len(columns)))
+    return shares
+
+
+def _usual_darkness(contrast: Ink, lines: Mask, axis: int) -> float:
+    if not lines.any():
+        return 0
+    return float(np.quantile(ndimage.maximum_filter1d(contrast, 5, axis=axis)[lines], 0.75))
+
+
+def _thickness(across: Mask, down: Mask) -> int:
+    """Of the bands that the lines were found in, on average."""
+    sides = np.count_nonzero(np.diff(across, axis=0)) + np.count_nonzero(np.diff(down, axis=1))
+    return round(2 * (across.sum() + down.sum()) / max(sides, 1))
+
+
+def _is_tight_crop(strokes: Mask, lines: Mask) -> bool:
+    """In a tight crop, the line that crosses the picture is the bar of a 7 or the stem of a 4."""
+    _, count = ndimage.label(border(lines))
+    return bool(count <= 4 and (border(strokes).any() or not strokes.any()))
