@@ -7,8 +7,9 @@ import click
 import numpy as np
 
 from judge_models.datasets import load_test_split
+from judge_models.errors import InputError
 from judge_models.pictures import image_from_picture
-from tests.pictures import CLOSE, LOSSLESS, is_close, photo, saved
+from tests.pictures import CLOSE, LOSSLESS, in_a_row, is_close, photo, saved
 from tests.processes import Cluster
 
 
@@ -20,6 +21,14 @@ def peak_megabytes(server):
     return max(map(peak, server.descendants())) // 1000
 
 
+def read(file):
+    """The image, or None if the file is refused."""
+    try:
+        return image_from_picture(file, digit=True)[0]
+    except InputError:
+        return None
+
+
 @click.command()
 @click.option("--digits", default=300)
 @click.option("--seed", default=2027, help="Chooses the digits.")
@@ -29,8 +38,14 @@ def main(digits, seed):
     for forms, check in ((LOSSLESS, np.array_equal), (CLOSE, is_close)):
         for name, form in forms.items():
             files = [form(digit.reshape(28, 28), random) for digit in chosen]
-            images = [image_from_picture(file, digit=True)[0] for file in files]
-            print(f"{np.mean(list(map(check, images, chosen))):6.1%} {check.__name__}: {name}")
+            images = [read(file) for file in files]
+            pairs = [pair for pair in zip(images, chosen, strict=True) if pair[0] is not None]
+            share = sum(check(image, clean) for image, clean in pairs) / digits
+            print(f"{share:6.1%} {check.__name__}, {digits - len(pairs)} refused: {name}")
+    for count in (2, 4):
+        rows = random.choice(chosen, (digits, count)).reshape(digits, count, 28, 28)
+        refused = [read(in_a_row(row, random)) is None for row in rows]
+        print(f"{np.mean(refused):6.1%} refused: {count} digits in a row")
 
     grey = photo(chosen[0].reshape(28, 28), random, (3024, 4032))
     content = saved(np.dstack([grey, grey, 0.9 * grey]), "JPEG", quality=92)

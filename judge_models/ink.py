@@ -1,11 +1,25 @@
 """Telling ink from its background, whichever is darker and however the light falls."""
 
+from itertools import product
+
 import numpy as np
 from PIL import Image as Pillow
 from scipy import ndimage
 from scipy.spatial import ConvexHull
 
-from judge_models.rasters import Grey, Ink, Mask, border, fill_holes, middle, refusal, resize
+from judge_models.rasters import (
+    NEIGHBOURS,
+    Grey,
+    Ink,
+    Mask,
+    border,
+    bounds,
+    corners,
+    fill_holes,
+    middle,
+    refusal,
+    resize,
+)
 from judge_models.ruled_lines import without_ruled_lines
 
 
@@ -34,7 +48,7 @@ def find_ink(grey: Grey, notes: list[str]) -> Ink:
     if min(grey.shape) > 200:
         grey = ndimage.uniform_filter(grey, 2)
     small = resize(grey, *(max(1, 64 * length // max(grey.shape)) for length in grey.shape))
-    if bold := _bold_ink(grey, small):
+    if bold := _tightly_cropped_ink(grey, small) or _bold_ink(grey, small):
         dark_ink, contrast = bold
     else:
         dark_ink = _ink_is_dark(grey, small)
@@ -58,6 +72,36 @@ def _strongest(contrast: Ink, least: float, why_blank: str) -> np.float32:
     return strongest
 
 
+def _tightly_cropped_ink(grey: Grey, small: Grey) -> tuple[bool, Ink] | None:
+    """For a digit that reaches all four sides: whether it is dark, and its contrast.
+
+    It may cover more of the picture and of its border than the background does. But it is in one
+    piece, and it cuts the background into several.
+    """
+    low, high = np.quantile(small, [0.1, 0.9])
+    is_dark = small < (low + high) / 2
+    if high - low < max(25, 0.6 * np.ptp(grey)) or small.shape[1] > 1.1 * len(small):
+        return None
+    # A margin of a pixel or two is too thin to measure the background in, so it is left out.
+    for margin, dark in product((0, 2), (True, False)):
+        shape = (is_dark == dark)[margin : -margin or None, margin : -margin or None]
+        if shape.size and _fills_picture(shape):
+            contrast = (grey - np.median(small[is_dark != dark])) / (-255 if dark else 255)
+            return dark, contrast.clip(0, (high - low) / 255).astype(np.float32)
+    return None
+
+
+def _fills_picture(shape: Mask) -> bool:
+    pieces, _ = ndimage.label(shape, NEIGHBOURS)
+    gaps, _ = ndimage.label(~shape)
+    return bool(
+        all(side.any() for side in (shape[0], shape[-1], shape[:, 0], shape[:, -1]))
+        and np.bincount(pieces[shape]).max() > 0.98 * shape.sum()
+        and np.count_nonzero(np.unique(border(gaps))) >= 2
+        and corners(shape).sum() <= 2
+    )
+
+
 def _bold_ink(grey: Grey, small: Grey) -> tuple[bool, Ink] | None:
     """For a broad, sharp shape on a plain background: whether it is dark, and its contrast.
 
@@ -72,7 +116,8 @@ def _bold_ink(grey: Grey, small: Grey) -> tuple[bool, Ink] | None:
     is_plain = np.quantile(abs(border(departure)), 0.8) < 0.12 * peak
     # A pool of light fades slowly into its surroundings.
     is_sharp = np.mean(departure > 0.15 * peak) < 1.5 * shape.mean()
-    if not (peak > 25 and shape.mean() > 0.06 and is_plain and is_sharp):
+    is_broad = ndimage.minimum_filter(shape, 4).sum() > max(0.02 * shape.size, 0.2 * shape.sum())
+    if not (peak > 25 and is_broad and is_plain and is_sharp):
         return None
     if _is_written_page(shape, grey, dark):
         return None
@@ -103,8 +148,13 @@ def _is_written_page(shape: Mask, grey: Grey, dark: bool) -> bool:
     inner = ndimage.binary_erosion(sheet, iterations=2)
     if min(inner.any(axis=0).sum(), inner.any(axis=1).sum()) < 8:
         return False
-    hull_area = ConvexHull(np.argwhere(sheet)).volume
-    if sheet.sum() < 0.97 * hull_area or shape.sum() < 0.9 * sheet.sum():
+    # The hull runs through the centres of the outermost pixels, and so misses half of each.
+    hull = ConvexHull(np.argwhere(sheet))
+    if sheet.sum() < 0.96 * (hull.volume + hull.area / 2) or shape.sum() < 0.9 * sheet.sum():
+        return False
+    # A heavy 0, 6 or 9 is convex too: a tall oval with holes.
+    box = sheet[bounds(sheet)]
+    if len(box) > 1.15 * box.shape[1] and box.mean() < 0.9 and shape.sum() < 0.98 * sheet.sum():
         return False
     # A pen's line may be too thin to show in the reduced picture.
     tones = grey[resize(inner.astype(np.float32), *grey.shape) > 0.5]

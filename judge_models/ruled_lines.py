@@ -1,6 +1,8 @@
 """Erasing the lines of ruled or squared paper, and mending the strokes that cross them."""
 
 import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
+from numpy.typing import NDArray
 from scipy import ndimage
 
 from judge_models.rasters import Ink, Mask, border
@@ -31,7 +33,12 @@ def without_ruled_lines(contrast: Ink, faintest: float, notes: list[str]) -> Ink
         return contrast
     notes.append("cleared of ruled lines")
     # A stroke that crosses a line has ink on both sides of it.
-    bridged = ndimage.grey_closing(erased, 2 * _thickness(across, down) + 1)
+    reach = 2 * _thickness(across, down) + 1
+    widened = ndimage.maximum_filter(erased, 3)
+    bridged = np.maximum(
+        across * ndimage.grey_closing(widened, (reach, 1)),
+        down * ndimage.grey_closing(widened, (1, reach)),
+    )
     return np.where(lines, np.minimum(bridged, contrast), contrast)
 
 
@@ -50,11 +57,20 @@ def _level_lines(contrast: Ink, faintest: float, thickest: int) -> Mask:
     steepest = int(STEEPEST_SLOPE * width / 2)
     rises = np.arange(-steepest, steepest + 1)
     drops = np.rint(rises[:, None] * np.linspace(-1, 1, width)).astype(int)
-    coverage = _shares_along(inked, drops[:, cols])
-    coverage[_shares_along(ndimage.maximum_filter1d(thin, 3, axis=0), drops[:, cols]) < 0.4] = 0
+    votes, voters = (
+        _along_lines(inked, drops[:, cols]),
+        _along_lines(np.ones_like(inked), drops[:, cols]),
+    )
+    thin_votes = _along_lines(ndimage.maximum_filter1d(thin, 3, axis=0), drops[:, cols])
+    # A line that leaves by the top or the bottom is judged by its part within the picture.
+    length = np.maximum(_count(voters), SAMPLED_COLUMNS / 2)
+    coverage = _count(votes) / length
+    # A row of writing has as much ink as a short line, but in many pieces.
+    is_writing = (coverage < 0.85) & (_count(np.diff(votes, axis=1)) > 3)
+    coverage[is_writing | (_count(thin_votes) < 0.4 * length)] = 0
     longest = coverage.max()
     is_line = coverage >= max(PARALLEL_LINES, 0.88 * longest)
-    rows, count = ndimage.label(is_line.any(axis=0))
+    _, count = ndimage.label(is_line.any(axis=0))
     if count < 4:
         is_line = coverage >= LONE_LINE
 
@@ -63,19 +79,16 @@ def _level_lines(contrast: Ink, faintest: float, thickest: int) -> Mask:
     return lines
 
 
-def _shares_along(sample: Mask, drops: np.ndarray) -> Ink:
-    """For each slope and each row at mid width, the share of that line that is on the mask.
+def _along_lines(sample: Mask, drops: NDArray[np.intp]) -> Mask:
+    """The mask's value by slope, by column, and by the row that the line has at mid width."""
+    reach = abs(drops).max()
+    columns = sliding_window_view(np.pad(sample.T, [(0, 0), (reach, reach)]), len(sample), axis=1)
+    values: Mask = columns[np.arange(len(columns)), drops + reach]
+    return values
 
-    A line that leaves by the top or the bottom is judged by its part within the picture.
-    """
-    reach, height = abs(drops).max(), len(sample)
-    shifted = np.lib.stride_tricks.sliding_window_view
-    columns = shifted(np.pad(sample.T, [(0, 0), (reach, reach)]), height, axis=1)
-    within = shifted(np.pad(np.ones(height, bool), reach), height)
-    votes = columns[np.arange(len(columns)), drops + reach].sum(axis=1, dtype=np.uint8)
-    voters = within[drops + reach].sum(axis=1, dtype=np.uint8)
-    shares: Ink = votes / np.maximum(voters, np.float32(0.5 * len(columns)))
-    return shares
+
+def _count(votes: Mask) -> NDArray[np.uint8]:
+    return np.asarray(votes.sum(axis=1, dtype=np.uint8))
 
 
 def _usual_darkness(contrast: Ink, lines: Mask, axis: int) -> float:

@@ -2,11 +2,12 @@
 
 from dataclasses import dataclass
 from functools import reduce
-from itertools import combinations
+from itertools import combinations, compress
 
 import numpy as np
 from numpy.typing import NDArray
 from scipy import ndimage
+from scipy.sparse.csgraph import connected_components
 from scipy.spatial import KDTree
 
 from judge_models.rasters import NEIGHBOURS, Ink, Mask, bounds, middle, refusal, several_digits
@@ -77,7 +78,8 @@ class _Mark:
 def digit_strokes(ink: Ink) -> Mask:
     """The main mark and those that belong with it, without specks or the paper's edges."""
     main, *others = _marks(ink > STROKE)
-    _refuse_rivals([main, *(mark for mark in others if not mark.is_clutter)])
+    is_tight_crop = main.is_at_edge(ink.shape) and main.height > 0.8 * len(ink)
+    _refuse_rivals([main, *(mark for mark in others if is_tight_crop or not mark.is_clutter)])
     digit = main
     # Each piece of a broken stroke may bring the next within reach.
     while pieces := [mark for mark in others if _belongs(mark, digit, main, ink.shape)]:
@@ -99,6 +101,8 @@ def with_light_strokes(ink: Ink) -> Ink:
     # Every stroke has a soft fringe, which is no stroke of its own.
     fringe_width = max(1, round(width / 3), main.size // 60)
     fringe = ndimage.maximum_filter(ink > STROKE, 2 * fringe_width + 1)
+    # JPEG leaves ripples up to 8 pixels from a stroke.
+    rippled = ndimage.maximum_filter(ink > STROKE, 2 * min(8, main.size // 6) + 1)
     noise = np.quantile(ink[::3, ::3], 0.6)
     light = ink > max(LIGHT_STROKE, 4 * noise)
     regions, _ = ndimage.label(light & ~fringe, NEIGHBOURS)
@@ -109,6 +113,8 @@ def with_light_strokes(ink: Ink) -> Ink:
         if not (is_near and is_long) or mark.is_at_edge(ink.shape):
             continue
         stroke = mark.mask(ink.shape)
+        if rippled[stroke].all():
+            continue
         peak = np.quantile(ink[stroke], 0.9)
         # A smudge is broader than the pen. Noise on a shadow has no clean paper beside it.
         is_penned = 0.25 * width < stroke_width(stroke) < 2 * width + 2
@@ -150,7 +156,18 @@ def _marks(strokes: Mask) -> list[_Mark]:
         marks.append(_Mark.of(mark.pixels, is_clutter=is_clutter))
     # Clutter counts for no more than a speck.
     speck = strokes.size / 5000
-    return sorted(marks, key=lambda mark: -min(mark.area, speck if mark.is_clutter else np.inf))
+    marks.sort(key=lambda mark: -min(mark.area, speck if mark.is_clutter else np.inf))
+    return [mark for mark in marks if not any(_sets_off(mark, other) for other in marks[:3])]
+
+
+def _sets_off(mark: _Mark, digit: _Mark) -> bool:
+    """Whether a mark is a ring, a part of a box or a line to write on, for the other."""
+    if digit.area < 0.1 * mark.area or digit.width > digit.height * 1.3:
+        return False
+    margins = np.minimum(digit.start - mark.start, mark.stop - digit.stop)
+    is_around = margins.min() > 0.06 * mark.size and digit.height > 0.3 * mark.height
+    is_line = mark.width > 1.5 * digit.height > 0.3 * mark.width and mark.height < 0.08 * mark.width
+    return bool(is_line or (is_around and mark.width > 0.75 * mark.height))
 
 
 def _belongs(mark: _Mark, digit: _Mark, main: _Mark, shape: tuple[int, ...]) -> bool:
@@ -169,25 +186,27 @@ def _belongs(mark: _Mark, digit: _Mark, main: _Mark, shape: tuple[int, ...]) -> 
 
 def _refuse_rivals(marks: list[_Mark]) -> None:
     """Refuses if two marks are each of a digit's size, and lie too far apart to be one."""
-    figures = _mended([mark for mark in marks if mark.area >= 0.12 * marks[0].area])
-    tallest = max(figure.height for figure in figures)
-    candidates = [
-        figure
-        for figure in figures
-        if figure.height >= 0.55 * tallest and figure.width <= WIDEST_DIGIT * figure.height
-    ]
-    if any(_are_two_digits(*pair) for pair in combinations(candidates, 2)):
+    marks = [mark for mark in marks if mark.area >= 0.12 * marks[0].area]
+    # Mending can join the rows of a grid of digits, so curved marks are also tried as they are.
+    curved = [mark for mark in _tall(marks) if not mark.is_dash()]
+    neighbours = [pair for pair in combinations(curved, 2) if _are_side_by_side(*pair)]
+    pairs = [*neighbours, *combinations(_tall(_mended(marks)), 2)]
+    if any(_are_two_digits(*pair) for pair in pairs):
         raise several_digits()
+
+
+def _tall(marks: list[_Mark]) -> list[_Mark]:
+    tallest = max(mark.height for mark in marks)
+    return [mark for mark in marks if mark.height >= max(0.55 * tallest, mark.width / WIDEST_DIGIT)]
 
 
 def _mended(marks: list[_Mark]) -> list[_Mark]:
     """Joins each piece of a broken stroke to the one that continues it, above or below."""
-    figures: list[_Mark] = []
-    for mark in sorted(marks, key=lambda mark: mark.start[0]):
-        above = [figure for figure in figures if _continues(figure, mark)]
-        figures = [figure for figure in figures if figure not in above]
-        figures.append(reduce(_Mark.joined, above, mark))
-    return figures
+    links = np.zeros((len(marks),) * 2, bool)
+    for first, second in combinations(range(len(marks)), 2):
+        links[first, second] = _continues(marks[first], marks[second])
+    count, labels = connected_components(links, directed=False)
+    return [reduce(_Mark.joined, compress(marks, labels == label)) for label in range(count)]
 
 
 def _continues(first: _Mark, second: _Mark) -> bool:
