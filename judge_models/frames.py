@@ -55,7 +55,7 @@ def _without_frame(picture: Pillow.Image) -> Pillow.Image | None:
     small = picture.reduce(scale)
     # A margin that is on two sides only is continued around the other two.
     padding = 2 if np.ptp(corners(np.asarray(small.convert("L")))) < 8 else 0
-    small = ImageOps.expand(small, padding, small.getpixel((0, 0)))
+    small = ImageOps.expand(small, padding, tuple(np.asarray(small)[0, 0].tolist()))
     grey, edges = np.asarray(small.convert("L"), np.float32), _edges(small)
     labels, _ = ndimage.label(fill_holes(edges), NEIGHBOURS)
     areas = np.bincount(labels.ravel())[1:]

@@ -70,7 +70,7 @@ def _photo_backdrop(picture: Pillow.Image) -> int:
 
 def _visible_tones(picture: Pillow.Image) -> Grey:
     grey, alpha = np.asarray(picture.convert("L")), np.asarray(picture.getchannel("A"))
-    return grey[alpha >= alpha.max() / 2].astype(np.float32)
+    return np.asarray(grey[alpha >= alpha.max() / 2], np.float32)
 
 
 def _on_backdrop(picture: Pillow.Image, tone: int) -> Pillow.Image:

@@ -48,34 +48,35 @@ def _level_lines(contrast: Ink, faintest: float, thickest: int) -> Mask:
     cols = np.linspace(0, width - 1, SAMPLED_COLUMNS).astype(int)
     sample = contrast[:, cols]
     thin = sample - ndimage.grey_opening(sample, (thickest, 1)) > faintest
-    # A broad stroke hides the line beneath it, so any ink is a vote.
-    inked = ndimage.maximum_filter1d(sample > faintest, 3, axis=0)
-    lines = np.zeros(contrast.shape, bool)
-    if thin.sum() < SAMPLED_COLUMNS / 3:
-        return lines
-
     steepest = int(STEEPEST_SLOPE * width / 2)
     rises = np.arange(-steepest, steepest + 1)
     drops = np.rint(rises[:, None] * np.linspace(-1, 1, width)).astype(int)
-    votes, voters = (
-        _along_lines(inked, drops[:, cols]),
-        _along_lines(np.ones_like(inked), drops[:, cols]),
-    )
-    thin_votes = _along_lines(ndimage.maximum_filter1d(thin, 3, axis=0), drops[:, cols])
+    thin_votes = _count(_along_lines(ndimage.maximum_filter1d(thin, 3, axis=0), drops[:, cols]))
+    # Most slopes, and on plain paper all, can be dropped at once.
+    is_likely = thin_votes.max(axis=1) >= SAMPLED_COLUMNS / 3
+    drops, thin_votes = drops[is_likely], thin_votes[is_likely]
+    lines = np.zeros(contrast.shape, bool)
+    if not is_likely.any():
+        return lines
+
+    # A broad stroke hides the line beneath it, so any ink is a vote.
+    inked = ndimage.maximum_filter1d(sample > faintest, 3, axis=0)
+    votes = _along_lines(inked, drops[:, cols])
+    voters = _along_lines(np.ones_like(inked), drops[:, cols])
     # A line that leaves by the top or the bottom is judged by its part within the picture.
     length = np.maximum(_count(voters), SAMPLED_COLUMNS / 2)
     coverage = _count(votes) / length
     # A row of writing has as much ink as a short line, but in many pieces.
     is_writing = (coverage < 0.85) & (_count(np.diff(votes, axis=1)) > 3)
-    coverage[is_writing | (_count(thin_votes) < 0.4 * length)] = 0
+    coverage[is_writing | (thin_votes < 0.4 * length)] = 0
     longest = coverage.max()
     is_line = coverage >= max(PARALLEL_LINES, 0.88 * longest)
     _, count = ndimage.label(is_line.any(axis=0))
     if count < 4:
         is_line = coverage >= LONE_LINE
 
-    for rise, row in np.argwhere(is_line):
-        lines[(row + drops[rise]).clip(0, height - 1), np.arange(width)] = True
+    for slope, row in np.argwhere(is_line):
+        lines[(row + drops[slope]).clip(0, height - 1), np.arange(width)] = True
     return lines
 
 
@@ -100,7 +101,7 @@ def _usual_darkness(contrast: Ink, lines: Mask, axis: int) -> float:
 def _thickness(across: Mask, down: Mask) -> int:
     """Of the bands that the lines were found in, on average."""
     sides = np.count_nonzero(np.diff(across, axis=0)) + np.count_nonzero(np.diff(down, axis=1))
-    return round(2 * (across.sum() + down.sum()) / max(sides, 1))
+    return round(float(2 * (across.sum() + down.sum()) / max(sides, 1)))
 
 
 def _is_tight_crop(strokes: Mask, lines: Mask) -> bool:

@@ -10,7 +10,7 @@ from scipy import ndimage
 from scipy.sparse.csgraph import connected_components
 from scipy.spatial import KDTree
 
-from judge_models.rasters import NEIGHBOURS, Ink, Mask, bounds, middle, refusal, several_digits
+from judge_models.rasters import NEIGHBOURS, Ink, Mask, middle, refusal, several_digits
 
 # As shares of the strongest ink: what is surely a stroke, what may be a light one, and what is
 # surely not.
@@ -62,7 +62,8 @@ class _Mark:
 
     def gaps(self, other: "_Mark") -> NDArray[np.intp]:
         """The rows and the columns between two marks' boxes, negative where they overlap."""
-        return np.maximum(other.start - self.stop, self.start - other.stop)
+        gaps: NDArray[np.intp] = np.maximum(other.start - self.stop, self.start - other.stop)
+        return gaps
 
     def distance(self, other: "_Mark") -> float:
         """Between the nearest ink of each, judged on a sample."""
@@ -96,16 +97,21 @@ def digit_strokes(ink: Ink) -> Mask:
 def with_light_strokes(ink: Ink) -> Ink:
     """Darkens strokes that were drawn lightly, where they lead off from one that was not."""
     main = _marks(ink > STROKE)[0]
-    strong = main.mask(ink.shape)
-    width = stroke_width(strong[bounds(strong)])
+    # Only the main mark's surroundings are searched, which in a photo saves most of the time.
+    starts, stops = (main.start - 2 * main.size).clip(0), main.stop + 2 * main.size
+    near = tuple(map(slice, starts, stops))
+    faintest = max(LIGHT_STROKE, 4 * float(np.quantile(ink[::3, ::3], 0.6)))
+    darkened = ink.copy()
+    darkened[near] = _darken_light_strokes(ink[near], _Mark.of(main.pixels - starts), faintest)
+    return darkened
+
+
+def _darken_light_strokes(ink: Ink, main: _Mark, faintest: float) -> Ink:
+    width = stroke_width(main.mask(ink.shape))
     # Every stroke has a soft fringe, which is no stroke of its own.
     fringe_width = max(1, round(width / 3), main.size // 60)
     fringe = ndimage.maximum_filter(ink > STROKE, 2 * fringe_width + 1)
-    # JPEG leaves ripples up to 8 pixels from a stroke.
-    rippled = ndimage.maximum_filter(ink > STROKE, 2 * min(8, main.size // 6) + 1)
-    noise = np.quantile(ink[::3, ::3], 0.6)
-    light = ink > max(LIGHT_STROKE, 4 * noise)
-    regions, _ = ndimage.label(light & ~fringe, NEIGHBOURS)
+    regions, _ = ndimage.label((ink > faintest) & ~fringe, NEIGHBOURS)
     darkened = ink.copy()
     for mark in _largest(regions):
         is_near = mark.gaps(main).max() < 0.25 * main.size
@@ -113,7 +119,8 @@ def with_light_strokes(ink: Ink) -> Ink:
         if not (is_near and is_long) or mark.is_at_edge(ink.shape):
             continue
         stroke = mark.mask(ink.shape)
-        if rippled[stroke].all():
+        # JPEG leaves ripples up to 8 pixels from a stroke.
+        if ndimage.maximum_filter(ink > STROKE, 2 * min(8, main.size // 6) + 1)[stroke].all():
             continue
         peak = np.quantile(ink[stroke], 0.9)
         # A smudge is broader than the pen. Noise on a shadow has no clean paper beside it.
