@@ -194,11 +194,13 @@ def _belongs(mark: _Mark, digit: _Mark, main: _Mark, shape: tuple[int, ...]) -> 
 def _refuse_rivals(marks: list[_Mark]) -> None:
     """Refuses if two marks are each of a digit's size, and lie too far apart to be one."""
     marks = [mark for mark in marks if mark.area >= 0.12 * marks[0].area]
+    if any(_are_two_digits(*pair) for pair in combinations(_tall(_mended(marks)), 2)):
+        raise several_digits()
     # Mending can join the rows of a grid of digits, so curved marks are also tried as they are.
+    # One pair of them may be the sides of a broken 0.
     curved = [mark for mark in _tall(marks) if not mark.is_dash()]
-    neighbours = [pair for pair in combinations(curved, 2) if _are_side_by_side(*pair)]
-    pairs = [*neighbours, *combinations(_tall(_mended(marks)), 2)]
-    if any(_are_two_digits(*pair) for pair in pairs):
+    pairs = combinations(curved, 2)
+    if sum(_are_side_by_side(*pair) and _are_two_digits(*pair) for pair in pairs) > 1:
         raise several_digits()
 
 

@@ -8,7 +8,7 @@ function roomForm(api) {
   const errors = errorPlace();
   const sides = ["cat", "dog"].map((answer) => ({
     answer: h("input", { value: answer, maxlength: 256 }),
-    photos: h("input", { type: "file", accept: "image/*", multiple: true }),
+    photos: h("input", { type: "file", accept: "image/*,.heic,.heif", multiple: true }),
     passage: h("textarea", { rows: 2 }),
   }));
   const [reveals, limit, pause] = [numberInput(1, 0, 100), numberInput("", 1), numberInput(0, 0)];

@@ -66,7 +66,7 @@ export function imageChooser(api, { judgeFor, onChosen }) {
     index.value = Math.floor(Math.random() * TEST_IMAGES);
     preview();
   };
-  const file = h("input", { type: "file", accept: "image/*", onchange: () => useFile(file.files[0]) });
+  const file = h("input", { type: "file", accept: "image/*,.heic,.heif", onchange: () => useFile(file.files[0]) });
   const panels = {
     test: h("div", { class: "row" }, labelled("Number", index), stepper("Another", shuffle)),
     draw: drawingPad((source) => use("draw", source)),

@@ -56,7 +56,9 @@ def test_a_redis_that_could_forget_gets_no_job_unless_the_operator_says_so(clust
 
 def test_an_account_with_a_password_in_the_query_and_no_channels_does_everything(cluster):
     cluster.start_redis()
-    cluster.redis.execute_command("ACL SETUSER debate on >p@ss/ ~debate:* resetchannels +@all -info")
+    cluster.redis.execute_command(
+        "ACL SETUSER debate on >p@ss/ ~debate:* resetchannels +@all -info"
+    )
     cluster.redis.execute_command("ACL SETUSER default off")
     cluster.settings["DEBATE_REDIS_URL"] += "?username=debate&password=p%40ss%2F&db=3"
     api = cluster.start_api().client()
