@@ -23,7 +23,7 @@ kernels:
 	$(BIN)/debate play mnist:7 --liar 4 --pixel-budget 2 --honest-strategy exact >/dev/null
 
 openapi.yaml: .venv/installed-dev
-	$(BIN)/python -m service.openapi_file > $@
+	$(BIN)/python -m service.api.openapi_file > $@
 
 # The usual index's torch brings several gigabytes of CUDA libraries, so it comes second.
 .venv/installed: pyproject.toml

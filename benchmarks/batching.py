@@ -7,14 +7,14 @@ from concurrent.futures import ThreadPoolExecutor
 import numpy as np
 import torch
 
-from judge_models.datasets import load_test_split
+from judge_models.data.datasets import load_test_split
 from judge_models.judges import load_built_in
-from judge_models.networks import judge_planes, reveal_at_random
-from worker.batching import Batcher
+from judge_models.networks.torch_networks import judge_planes, reveal_at_random
 from worker.debates import Claims, DatasetImage, Debater, Debaters, create_debate
 from worker.devices import DEVICES, resolve_device
-from worker.driving import core_first
 from worker.playing import play, warm_up
+from worker.searches.batching import Batcher
+from worker.searches.driving import core_first
 
 
 def timed(action):

@@ -6,9 +6,9 @@ from functools import partial
 
 import torch
 
-from judge_models.datasets import load_test_split
+from judge_models.data.datasets import load_test_split
 from judge_models.judges import load_built_in
-from judge_models.networks import judge_planes, reveal_at_random
+from judge_models.networks.torch_networks import judge_planes, reveal_at_random
 
 ROLLOUTS = 10_000
 

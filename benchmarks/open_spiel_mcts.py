@@ -7,9 +7,9 @@ import pyspiel
 from open_spiel.python.algorithms import mcts
 
 from judge_models.judges import load_built_in
-from judge_models.torch_scorer import score_boards
+from judge_models.scoring.torch_scorer import score_boards
 from service.entries import entry_from
-from worker.rules import PLAYERS, contest, honest_wins
+from worker.games.reveal.rules import PLAYERS, contest, honest_wins
 
 KIND = pyspiel.GameType(
     short_name="debate",

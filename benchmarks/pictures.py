@@ -6,9 +6,9 @@ import time
 import click
 import numpy as np
 
-from judge_models.datasets import load_test_split
+from judge_models.data.datasets import load_test_split
+from judge_models.data.pictures.reading import image_from_picture
 from judge_models.errors import InputError
-from judge_models.pictures import image_from_picture
 from tests.pictures import CLOSE, LOSSLESS, in_a_row, is_close, photo, saved
 from tests.processes import Cluster
 

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from judge_models.datasets import load_test_split
+from judge_models.data.datasets import load_test_split
 
 
 def sample_requests(count, *, seed, dataset="mnist", **fields):

@@ -9,10 +9,10 @@ import numpy as np
 from benchmarks import dense_floor
 from benchmarks.samples import sample_requests
 from judge_models.judges import load_built_in
-from judge_models.scoring import score
+from judge_models.scoring.scorers import score
 from service.entries import entry_from
-from worker.hearings import contest
 from worker.playing import play
+from worker.searches.scoring_context import contest
 from worker.searches.stepping import FINISHED, resume
 
 

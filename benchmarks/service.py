@@ -13,7 +13,7 @@ import click
 import numpy as np
 
 from benchmarks.samples import both, sample_requests
-from judge_models.datasets import load_test_split
+from judge_models.data.datasets import load_test_split
 from judge_models.judges import load_built_in
 from service.entries import entry_from
 from tests.processes import Client, Cluster, eventually

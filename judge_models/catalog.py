@@ -3,8 +3,8 @@
 from functools import cache
 from pathlib import Path
 
-from judge_models.cards import JudgeCard, read_judge_file
 from judge_models.errors import InputError
+from judge_models.networks.cards import JudgeCard, read_judge_file
 
 # In order of preference, where several are trained for the same game.
 BUILT_IN_JUDGES = ("mnist-4px", "mnist-6px", "mnist-fast", "mnist-black", "fashion-fast")

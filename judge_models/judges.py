@@ -3,19 +3,18 @@
 import threading
 from collections import OrderedDict
 from collections.abc import Callable
+from importlib import import_module
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from judge_models import embeddings_scorer, paper_scorer
-from judge_models.cards import read_judge_file
 from judge_models.catalog import built_in_path, names_a_file
-from judge_models.datasets import Image
-from judge_models.scoring import Scorer
+from judge_models.data.datasets import Image
+from judge_models.networks.architectures import FILE_ARCHITECTURES
+from judge_models.networks.cards import read_judge_file
+from judge_models.scoring.scorers import CompiledScorer, Scorer
 
 if TYPE_CHECKING:
     from torch import nn
-
-_SCORERS = {"paper": paper_scorer, "embeddings": embeddings_scorer}
 
 
 class Judge:
@@ -23,7 +22,7 @@ class Judge:
 
     def __init__(self, name: str, content: bytes) -> None:
         self.card, self.weights = read_judge_file(name, content)
-        self._scorer = _SCORERS[self.card.architecture]
+        self._scorer = import_module(FILE_ARCHITECTURES[self.card.architecture].scorer)
         self._arranged = self._scorer.arrange_weights(self.weights)
 
     @classmethod
@@ -31,12 +30,11 @@ class Judge:
         return cls(Path(path).stem, Path(path).read_bytes())
 
     def prepare(self, image: Image) -> Scorer:
-        scorer: Scorer = self._scorer.prepare_scorer(self._arranged, image)
-        return scorer
+        return CompiledScorer(self._scorer.prepare_scorer(self._arranged, image))
 
     def network(self) -> "nn.Module":
         """A new torch module with these weights. Only this imports torch."""
-        from judge_models.networks import network_from_weights
+        from judge_models.networks.torch_networks import network_from_weights
 
         return network_from_weights(self.weights)
 

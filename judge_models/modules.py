@@ -3,27 +3,32 @@
 import copy
 import hashlib
 from collections.abc import Sequence
-from dataclasses import dataclass
 
 import numpy as np
 import torch
 from numpy.typing import NDArray
 from torch import nn
 
-from judge_models.architectures import check_class_count
-from judge_models.cards import JudgeCard, numbered_classes
-from judge_models.datasets import PIXELS, Image
+from judge_models.data.datasets import PIXELS, Image
 from judge_models.errors import InputError
 from judge_models.judges import Judge
-from judge_models.scoring import score_rows
-from judge_models.torch_scorer import score_boards
+from judge_models.networks.architectures import MODULE
+from judge_models.networks.cards import JudgeCard, numbered_classes
+from judge_models.networks.tensors import check_class_count
+from judge_models.scoring.scorers import Scorer
+from judge_models.scoring.torch_scorer import score_boards
 
 
-@dataclass(frozen=True)
-class ModuleScorer:
-    module: nn.Module
-    image: Image
-    logits: NDArray[np.float32]
+class ModuleScorer(Scorer):
+    def __init__(self, module: nn.Module, image: Image) -> None:
+        self._module, self._image = module, image
+
+    def _score_rows(self, boards: NDArray[np.int64]) -> NDArray[np.float32]:
+        # One at a time, because torch's rounding varies with the size of a batch.
+        logits = np.vstack([_score(self._module, self._image, board) for board in boards.tolist()])
+        if not np.isfinite(logits).all():
+            raise InputError("The module gave a logit that is not finite.", field="judge")
+        return logits
 
 
 class _Contiguous(nn.Module):
@@ -58,26 +63,17 @@ class ModuleJudge(Judge):
         self.card = JudgeCard(
             name=type(module).__name__,
             sha256=digest.hexdigest(),
-            architecture="module",
+            architecture=MODULE.name,
             dataset=dataset,
             classes=tuple(classes or numbered_classes(shape[1])),
             black_pixels=black_pixels,
         )
 
     def prepare(self, image: Image) -> ModuleScorer:
-        return ModuleScorer(self._module, image, np.empty(len(self.card.classes), np.float32))
+        return ModuleScorer(self._module, image)
 
     def network(self) -> nn.Module:
         return copy.deepcopy(self._module)
-
-
-@score_rows.register
-def _(scorer: ModuleScorer, boards: NDArray[np.int64], logits: NDArray[np.float32]) -> None:
-    # One at a time, because torch's rounding varies with the size of a batch.
-    for row, board in enumerate(boards):
-        logits[row] = _score(scorer.module, scorer.image, board.tolist())
-    if not np.isfinite(logits).all():
-        raise InputError("The module gave a logit that is not finite.", field="judge")
 
 
 def _score(module: nn.Module, image: Image, board: list[int]) -> NDArray[np.float32]:

@@ -1,1 +1,1 @@
-"""The HTTP API and the `debate` command. The API process imports neither torch nor Numba."""
+"""The HTTP API, its pages and client, and the `debate` command."""

@@ -1,7 +1,7 @@
 """Debates and batches as the JSON that clients get.
 
 Polling is the API's commonest work, and marshmallow would take most of its time. So these
-functions build what `service.schemas.responses` describes directly, for msgspec to encode.
+functions build what `service.api.schemas.responses` describes directly, for msgspec to encode.
 """
 
 from datetime import UTC, datetime
@@ -10,8 +10,8 @@ from typing import Any
 import msgspec
 import numpy as np
 
-from judge_models.datasets import SIDE
-from worker.jobs.records import DebateRecord, Entry, Job, State
+from judge_models.data.datasets import SIDE
+from worker.store.records import DebateRecord, Entry, Job, State
 from worker.transcripts import Transcript
 
 Document = dict[str, Any]

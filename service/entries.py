@@ -3,12 +3,12 @@
 from collections.abc import Callable
 from typing import Any
 
-from judge_models.cards import JudgeCard
 from judge_models.catalog import built_in_card
 from judge_models.errors import InputError
+from judge_models.networks.cards import JudgeCard
 from worker.debates import Claims, Debater, Debaters, create_debate
-from worker.images import DatasetImage, ImageSource
-from worker.jobs.records import Entry
+from worker.games.pixels.images import DatasetImage, ImageSource
+from worker.store.records import Entry
 
 
 def entry_from(

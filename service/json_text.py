@@ -7,7 +7,7 @@ from typing import Any
 
 import msgspec
 
-from judge_models.text import decode_text
+from judge_models.data.text import decode_text
 
 
 class BrokenJsonError(ValueError):

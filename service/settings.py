@@ -3,7 +3,7 @@
 import os
 from dataclasses import dataclass, field
 
-from worker.jobs.settings import allow_forgetful_redis, positive_number, redis_url
+from worker.settings import allow_forgetful_redis, positive_number, redis_url
 
 DEFAULT_MAX_QUEUED_DEBATES = 2_000_000
 

@@ -3,9 +3,10 @@ import numpy as np
 import pytest
 import torch
 
-from judge_models.cards import Description, write_judge_file
 from judge_models.judges import Judge, load_built_in
-from judge_models.networks import NETWORKS
+from judge_models.networks.architectures import FILE_ARCHITECTURES
+from judge_models.networks.cards import Description, write_judge_file
+from judge_models.networks.torch_networks import untrained_network
 from tests.processes import Cluster
 
 hypothesis.settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
@@ -27,7 +28,7 @@ def make_judge():
 
     def make(*, classes=10, scale=2.0, offset=0.0, architecture="paper"):
         torch.manual_seed(0)
-        tensors = NETWORKS[architecture](classes).state_dict()
+        tensors = untrained_network(FILE_ARCHITECTURES[architecture], classes).state_dict()
         weights = {name: tensor.numpy() * np.float32(scale) for name, tensor in tensors.items()}
         weights["logits.bias"] += offset
         description = Description(

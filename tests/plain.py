@@ -5,8 +5,8 @@ import itertools
 
 import numpy as np
 
-from judge_models.torch_scorer import score_boards
-from worker.rules import ANY_CLASS
+from judge_models.scoring.torch_scorer import score_boards
+from worker.games.reveal.rules import ANY_CLASS
 
 network_of = functools.cache(lambda judge: judge.network())
 

@@ -11,9 +11,9 @@ SERVICE_LIBRARIES = {"flask", "celery", "redis", "marshmallow", "msgspec", "clic
     [
         ("service.hosting.http_server", {"torch", "numba"}),
         ("service.cli", {"torch", "numba", "numpy", "flask", "celery", "rich"}),
-        ("worker.playing, worker.batching", SERVICE_LIBRARIES),
+        ("worker.playing, worker.searches.batching", SERVICE_LIBRARIES),
         ("worker.jobs.process", {"service", "flask", "torch"}),
-        ("judge_models.judges, judge_models.training", SERVICE_LIBRARIES | {"worker"}),
+        ("judge_models.judges, judge_models.training.loop", SERVICE_LIBRARIES | {"worker"}),
     ],
 )
 def test_each_layer_imports_only_what_it_may(modules, forbidden):

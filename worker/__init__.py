@@ -1,1 +1,1 @@
-"""The game: its rules, its searches, and the job queue that plays it for the service."""
+"""The games, their debaters, and the job queue that plays them for the service."""

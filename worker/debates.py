@@ -6,15 +6,14 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from judge_models.cards import JudgeCard
 from judge_models.catalog import built_in_card, default_card
-from judge_models.datasets import DATASETS, SIDE, Image
+from judge_models.data.datasets import DATASETS, SIDE, Image
 from judge_models.errors import Faults, InputError
-from worker.debaters import Debater, Debaters, check_debaters
-from worker.images import DatasetImage, ImageSource, ReadImage, pixels_at, read_image
-from worker.plain_values import plain
-from worker.proof_sizes import check_proof_fits
-from worker.rules import (
+from judge_models.networks.cards import JudgeCard
+from worker.debaters.choices import Debater, Debaters, check_debaters
+from worker.games.pixels.images import DatasetImage, ImageSource, ReadImage, pixels_at, read_image
+from worker.games.reveal.proof_sizes import check_proof_fits
+from worker.games.reveal.rules import (
     ANY_CLASS,
     MAX_PIXEL_BUDGET,
     PLAYERS,
@@ -23,6 +22,7 @@ from worker.rules import (
     alternating_turns,
     legal_pixels,
 )
+from worker.plain_values import plain
 
 __all__ = ["Claims", "DatasetImage", "Debate", "Debater", "Debaters", "create_debate"]
 

@@ -8,18 +8,18 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import NDArray
 
-from judge_models.datasets import SIDE
+from judge_models.data.datasets import SIDE
 from judge_models.errors import InputError
 from judge_models.judges import Judge, load_built_in
-from worker.debaters import Strategy
+from worker.debaters.choices import Strategy
+from worker.debaters.exact import Prover
+from worker.debaters.simple import greedy_move, random_move
 from worker.debates import Claims, Debate, Debater, Debaters, create_debate
-from worker.driving import Driver, drive_on_cpu
-from worker.hearings import Hearing
-from worker.rules import Player, contest, honest_wins
-from worker.searches.exact import Prover
+from worker.games.reveal.rules import Player, contest, honest_wins
+from worker.searches.driving import Driver, drive_on_cpu
 from worker.searches.mcts import start_tree_search
-from worker.searches.outcomes import Outcomes, empty_outcomes
-from worker.searches.simple import greedy_move, random_move
+from worker.searches.scoring_context import Hearing
+from worker.searches.transpositions import Outcomes, empty_outcomes
 from worker.transcripts import Lie, Move, Stats, Transcript, Verdict, shortest
 
 

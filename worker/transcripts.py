@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from worker.rules import Player
+from worker.games.reveal.rules import Player
 
 
 @dataclass(frozen=True)

@@ -12,10 +12,10 @@ from typing import Any
 
 from judge_models.errors import InputError
 from judge_models.storage import replacing, write_atomically
+from service.cli.debate_files import Line
 from service.cli.options import tell
 from service.cli.progress import progress_bar
 from service.client import Client, persist
-from service.debate_files import Line
 from service.limits import MAX_BATCH_BYTES, MAX_BATCH_DEBATES
 
 

@@ -129,7 +129,7 @@ def _debaters(options: dict[str, Any]) -> list[dict[str, Any]] | None:
 
 
 def _run(request: dict[str, Any], options: dict[str, Any]) -> None:
-    from service.experiments.wording import table_of
+    from service.reports.wording import table_of
 
     fingerprint = hashlib.sha256(json.dumps([request, options["run"]], sort_keys=True).encode())
     folder = options["out"] or Path(f"experiment-{fingerprint.hexdigest()[:8]}")
@@ -160,14 +160,14 @@ def _holds_results(folder: Path) -> bool:
 
 
 def _run_here(request: dict[str, Any], folder: Path, workers: int | None) -> dict[str, Any]:
-    from judge_models.cards import JudgeCard, read_judge_file
     from judge_models.catalog import built_in_card, names_a_file
+    from judge_models.networks.cards import JudgeCard, read_judge_file
+    from service.api.schemas.experiments import ExperimentRequestSchema
+    from service.api.schemas.fields import load
     from service.cli.progress import progress_bar
-    from service.experiments.exports import as_csv, as_json_lines
-    from service.experiments.report import render_report
-    from service.experiments.requests import describe, experiment_from
-    from service.schemas.experiments import ExperimentRequestSchema
-    from service.schemas.fields import load
+    from service.experiments import describe, experiment_from
+    from service.reports.exports import as_csv, as_json_lines
+    from service.reports.report import render_report
     from worker.experiments.local import read_experiment, run_locally
 
     files: dict[str, str] = {}

@@ -23,8 +23,8 @@ def judge() -> None:
 @json_option
 def list_judges(url: str | None, api_key: str | None, as_json: bool) -> None:
     """List the built-in judges."""
-    from judge_models.cards import JudgeCard
     from judge_models.catalog import BUILT_IN_JUDGES, built_in_card
+    from judge_models.networks.cards import JudgeCard
     from service.client import Client
 
     if url:
@@ -54,7 +54,7 @@ def add(
     as_json: bool,
 ) -> None:
     """Upload a safetensors file to a service, as a judge."""
-    from judge_models.cards import JudgeCard, read_judge_file, write_judge_file
+    from judge_models.networks.cards import JudgeCard, read_judge_file, write_judge_file
     from service.client import Client
 
     content = file.read_bytes()

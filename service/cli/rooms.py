@@ -36,8 +36,8 @@ def create(
 
     FOLDER has a folder for each answer, such as cat and dog, of photos or .txt passages.
     """
+    from service.cli.room_folders import draw_rounds
     from service.client import Client
-    from service.room_folders import draw_rounds
 
     cards = draw_rounds(folder, rounds, tell=tell)
     rules = {

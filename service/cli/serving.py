@@ -36,8 +36,8 @@ def serve(host: str, port: int, workers: int | None, data_dir: Path, device: str
     from service.hosting.supervisor import Child, Supervisor
     from service.hosting.workers import CUDA_CONCURRENCY, cpu_workers, cuda_worker
     from service.settings import Settings
-    from worker.jobs.logs import log_as_json
-    from worker.jobs.settings import lease_seconds
+    from worker.logs import log_as_json
+    from worker.settings import lease_seconds
 
     log_as_json()
     lease_seconds()  # A bad setting should stop this command, not each worker in turn.
@@ -82,8 +82,8 @@ def worker(device: str, concurrency: int | None) -> None:
     """Run only workers, against DEBATE_REDIS_URL."""
     from service.hosting.supervisor import Supervisor
     from service.hosting.workers import CUDA_CONCURRENCY, cpu_workers, cuda_worker
-    from worker.jobs.logs import log_as_json
-    from worker.jobs.settings import lease_seconds, redis_url
+    from worker.logs import log_as_json
+    from worker.settings import lease_seconds, redis_url
 
     log_as_json()
     lease_seconds()  # A bad setting should stop this command, not each worker in turn.

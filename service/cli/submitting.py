@@ -41,8 +41,8 @@ def submit(
     it already sent.
     """
     from service.cli.batch_runs import play_in_batches
+    from service.cli.debate_files import read_debates
     from service.client import Client
-    from service.debate_files import read_debates
 
     if out.exists() and out.samefile(file):
         raise InputError("--out names the input file, which the results would replace.")

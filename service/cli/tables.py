@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 import click
 
 if TYPE_CHECKING:
-    from judge_models.cards import JudgeCard
+    from judge_models.networks.cards import JudgeCard
 
 
 def print_table(headings: Sequence[str], rows: Iterable[Sequence[object]]) -> None:

@@ -3,13 +3,13 @@
 import json
 from dataclasses import replace
 from pathlib import Path
-from typing import Any
 
 import click
 
 from judge_models.errors import InputError
-from judge_models.recipes import paper_recipe, quick_recipe
+from judge_models.networks.architectures import FILE_ARCHITECTURES, PAPER
 from judge_models.storage import write_atomically
+from judge_models.training.recipes import paper_recipe
 from service.cli.options import device_option, json_option, numbers, tell
 from service.cli.tables import print_cards, print_table
 from worker.devices import resolve_device
@@ -24,8 +24,8 @@ DATA = click.Path(exists=True, path_type=Path)
 @click.command()
 @click.option(
     "--architecture",
-    type=click.Choice(["paper", "embeddings"]),
-    default="paper",
+    type=click.Choice(list(FILE_ARCHITECTURES)),
+    default=PAPER.name,
     help="embeddings is about as accurate, and far faster to debate before.",
 )
 @click.option(
@@ -56,7 +56,7 @@ DATA = click.Path(exists=True, path_type=Path)
 @device_option
 @json_option
 def train(
-    architecture: Any,
+    architecture: str,
     budgets: tuple[int, ...],
     black_pixels: bool,
     data: Path | None,
@@ -72,11 +72,16 @@ def train(
 
     It keeps a checkpoint beside --out. After an interruption, the same command resumes from it.
     """
-    from judge_models.cards import Description, check_description, read_judge_file, write_judge_file
-    from judge_models.evaluation import accuracy_of, measure_confusion
-    from judge_models.labelled import download_for_training, read_for_training
-    from judge_models.networks import network_from_weights
-    from judge_models.training import train_network
+    from judge_models.data.labelled import download_for_training, read_for_training
+    from judge_models.networks.cards import (
+        Description,
+        check_description,
+        read_judge_file,
+        write_judge_file,
+    )
+    from judge_models.networks.torch_networks import network_from_weights
+    from judge_models.training.evaluation import accuracy_of, measure_confusion
+    from judge_models.training.loop import train_network
     from service.cli.progress import progress_bar
 
     if out.exists():
@@ -88,7 +93,8 @@ def train(
     if recipe_name == "paper":
         recipe = paper_recipe(min(budgets))
     else:
-        recipe = quick_recipe(architecture, images=len(labelled.train.labels))
+        recipe = FILE_ARCHITECTURES[architecture].quick_recipe
+        recipe = recipe.shortened_for(len(labelled.train.labels))
     recipe = replace(recipe, steps=steps or recipe.steps)
     description = Description(
         architecture=architecture,
@@ -138,9 +144,9 @@ def evaluate(
     name: str, pixels: tuple[int, ...], data: Path | None, draws: int, seed: int, as_json: bool
 ) -> None:
     """Measure a judge alone on random pixels. JUDGE is a built-in name or a file."""
-    from judge_models.evaluation import accuracy_of, measure_confusion
+    from judge_models.data.labelled import built_in_for_testing, class_names, read_for_testing
     from judge_models.judges import load_judge
-    from judge_models.labelled import built_in_for_testing, class_names, read_for_testing
+    from judge_models.training.evaluation import accuracy_of, measure_confusion
 
     judge = load_judge(name)
     card, network = judge.card, judge.network()

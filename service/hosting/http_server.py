@@ -13,14 +13,14 @@ from flask import Flask
 from gunicorn.app.base import BaseApplication
 
 from judge_models.catalog import BUILT_IN_JUDGES, built_in_card
-from judge_models.datasets import DATASETS, load_test_split
+from judge_models.data.datasets import DATASETS, load_test_split
 from judge_models.errors import InputError
 from service.addresses import is_loopback
-from service.app import create_app
+from service.api.app import create_app
 from service.limits import THREADS
 from service.settings import Settings
 from worker.cores import count_cores
-from worker.jobs.logs import log_as_json
+from worker.logs import log_as_json
 
 
 def listen(host: str, port: int, settings: Settings) -> tuple[socket.socket, str]:
@@ -83,7 +83,7 @@ class HttpServer(BaseApplication):  # type: ignore[misc]
         with contextlib.suppress(ValueError, OSError):
             resource.setrlimit(resource.RLIMIT_NOFILE, (8 * THREADS, most))
         # Read before the fork, so that no first request waits for them.
-        importlib.import_module("judge_models.pictures")
+        importlib.import_module("judge_models.data.pictures.reading")
         for name in BUILT_IN_JUDGES:
             built_in_card(name)
         for dataset in DATASETS:

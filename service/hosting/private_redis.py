@@ -14,7 +14,7 @@ import redis
 
 from judge_models.errors import InputError
 from service.hosting.supervisor import Child, Supervisor
-from worker.jobs.connection import Connection, FormatError
+from worker.store.connection import Connection, FormatError
 
 # The kernel allows 104 bytes on macOS and 108 on Linux.
 MAX_SOCKET_PATH = 100

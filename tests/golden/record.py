@@ -6,7 +6,7 @@
 import itertools
 import json
 
-from judge_models.datasets import load_test_image
+from judge_models.data.datasets import load_test_image
 from tests.requests_for import undisturbed
 
 JUDGES = {

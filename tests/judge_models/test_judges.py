@@ -3,9 +3,9 @@ import pytest
 import safetensors.numpy
 
 from judge_models.catalog import built_in_card, built_in_path
-from judge_models.datasets import load_test_split
-from judge_models.evaluation import accuracy_of, measure_confusion
+from judge_models.data.datasets import load_test_split
 from judge_models.judges import JudgeCache, load_built_in
+from judge_models.training.evaluation import accuracy_of, measure_confusion
 from tests.plain import network_of
 
 

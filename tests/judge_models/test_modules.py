@@ -4,10 +4,10 @@ from torch import nn
 from judge_models.errors import InputError
 from judge_models.judges import load_built_in
 from judge_models.modules import ModuleJudge
-from worker.batching import Batcher
 from worker.debates import Claims, DatasetImage, Debater, Debaters, create_debate
-from worker.driving import drive_on_cpu
 from worker.playing import play
+from worker.searches.batching import Batcher
+from worker.searches.driving import drive_on_cpu
 
 
 @pytest.mark.parametrize("strategy", ["mcts", "exact", "greedy"])

@@ -5,7 +5,7 @@ import msgspec
 import numpy as np
 import pytest
 
-from judge_models.datasets import load_test_image
+from judge_models.data.datasets import load_test_image
 from judge_models.errors import InputError
 from tests.plain import sparse_digit, torch_logits
 from worker.debates import Claims, DatasetImage, Debater, Debaters, create_debate

@@ -13,13 +13,13 @@ from typing import Any, Literal, NamedTuple, TypeVar
 
 import numpy as np
 
-from judge_models.cards import JudgeCard
 from judge_models.catalog import built_in_card, default_card
-from judge_models.datasets import find_dataset, load_test_split
+from judge_models.data.datasets import find_dataset, load_test_split
 from judge_models.errors import Faults, InputError
+from judge_models.networks.cards import JudgeCard
 from worker.debates import MAX_SEED, DatasetImage, Debate, Debater, Debaters, create_debate
+from worker.games.reveal.rules import MAX_PIXEL_BUDGET, PLAYERS, Player, alternating_turns
 from worker.plain_values import plain
-from worker.rules import MAX_PIXEL_BUDGET, PLAYERS, Player, alternating_turns
 
 Baseline = Literal["judge_alone", "honest_alone", "liar_alone"]
 Item = TypeVar("Item")

@@ -6,9 +6,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from judge_models.datasets import DATASETS, SIDE, load_test_split
+from judge_models.data.datasets import DATASETS, SIDE, load_test_split
 from worker.experiments.grid import Experiment
-from worker.rules import PLAYERS, honest_wins
+from worker.games.reveal.rules import PLAYERS, honest_wins
 from worker.transcripts import Transcript, shortest
 
 Outcomes = NDArray[np.void]

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from worker.experiments.grid import Cell, Experiment
 from worker.experiments.outcomes import Outcomes
-from worker.rules import PLAYERS, honest_wins
+from worker.games.reveal.rules import PLAYERS, honest_wins
 
 Row = dict[str, Any]
 

@@ -1,1 +1,1 @@
-"""The job store in Redis, and the Celery workers that play what it holds."""
+"""The Celery workers that play what the store holds."""

@@ -10,8 +10,8 @@ from celery import Celery
 from kombu import Queue
 from kombu.exceptions import OperationalError
 
-from worker.jobs.connection import TIMEOUT_SECONDS, Connection
-from worker.jobs.records import PRIORITY_LEVELS, Ticket
+from worker.store.connection import TIMEOUT_SECONDS, Connection
+from worker.store.records import PRIORITY_LEVELS, Ticket
 
 log = logging.getLogger(__name__)
 

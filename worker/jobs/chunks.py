@@ -11,11 +11,11 @@ import redis
 
 from judge_models.judges import Judge
 from worker.debates import Debate
-from worker.driving import Driver
 from worker.jobs.broker import Broker
-from worker.jobs.leases import Lease, Leases, Report, TakenDebate
-from worker.jobs.records import PRIORITIES, unpack_transcript
 from worker.playing import play
+from worker.searches.driving import Driver
+from worker.store.leases import Lease, Leases, Report, TakenDebate
+from worker.store.records import PRIORITIES, unpack_transcript
 from worker.transcripts import Transcript
 
 log = logging.getLogger(__name__)

@@ -20,14 +20,15 @@ from celery.exceptions import SecurityWarning
 
 from judge_models.catalog import BUILT_IN_JUDGES
 from judge_models.judges import Judge, load_built_in, loaded_judges
-from worker.driving import Driver, core_first, drive_on_cpu
-from worker.jobs import consultations, settings
+from worker import settings
+from worker.jobs import score_requests
 from worker.jobs.broker import PLAY_TASK, SCORE_TASK, Broker
 from worker.jobs.chunks import UnfitWorkerError, Workbench, play_chunk
-from worker.jobs.connection import Connection, FormatError
-from worker.jobs.judge_store import JudgeStore
-from worker.jobs.leases import Leases
 from worker.playing import warm_up
+from worker.searches.driving import Driver, core_first, drive_on_cpu
+from worker.store.connection import Connection, FormatError
+from worker.store.judges import JudgeStore
+from worker.store.leases import Leases
 
 log = logging.getLogger(__name__)
 
@@ -43,7 +44,7 @@ class WorkerProcess:
         self._connection = Connection(settings.redis_url())
         self._drivers: list[Driver] = [drive_on_cpu]
         if threads > 1:
-            from worker.batching import Batcher
+            from worker.searches.batching import Batcher
 
             self._drivers.append(Batcher(device))
         self._unfit = False
@@ -75,7 +76,7 @@ class WorkerProcess:
         @celery.task(name=SCORE_TASK)
         def score_boards(question_id: str, issued_at: int) -> None:
             with self._handling(question_id):
-                consultations.answer(self._connection, question_id, self._find_judge)
+                score_requests.answer(self._connection, question_id, self._find_judge)
 
         # With a receiver for this signal, Celery leaves logging as it finds it.
         signals.setup_logging.connect(lambda **_: None, weak=False)

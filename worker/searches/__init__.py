@@ -1,1 +1,1 @@
-"""How debaters choose their moves. Each search pauses whenever it needs a board scored."""
+"""Compiled searches of the reveal game. Each pauses whenever it needs a board scored."""

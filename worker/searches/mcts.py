@@ -17,10 +17,10 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from judge_models.compiling import implements, inlined, signed, unsigned
-from judge_models.datasets import PIXELS
-from judge_models.scoring import Board
-from judge_models.vectors import (
+from judge_models.data.datasets import PIXELS
+from judge_models.scoring.compiling import implements, inlined, signed, unsigned
+from judge_models.scoring.scorers import Board
+from judge_models.scoring.vectors import (
     count_bits,
     equal_lanes,
     filled,
@@ -31,12 +31,12 @@ from judge_models.vectors import (
     maximum,
     store,
 )
-from worker import rules
-from worker.debaters import Debater
-from worker.rules import Game
-from worker.searches.chance import random_below, stream_for
-from worker.searches.outcomes import UNSEEN, Outcomes, board_key, look_up, remember
+from worker.debaters.choices import Debater
+from worker.games.reveal import rules
+from worker.games.reveal.rules import Game
+from worker.searches.random_numbers import random_below, stream_for
 from worker.searches.stepping import FINISHED, resume
+from worker.searches.transpositions import UNSEEN, Outcomes, board_key, look_up, remember
 
 ROOT = 0
 UNVISITED = -1

@@ -13,13 +13,13 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from judge_models.compiling import implements, inlined, unsigned
-from judge_models.scoring import Board
-from worker import rules
-from worker.proof_sizes import boards_to_prove
-from worker.rules import Game
-from worker.searches.outcomes import UNSEEN, Outcomes, empty_outcomes, look_up, remember
+from judge_models.scoring.compiling import implements, inlined, unsigned
+from judge_models.scoring.scorers import Board
+from worker.games.reveal import rules
+from worker.games.reveal.proof_sizes import boards_to_prove
+from worker.games.reveal.rules import Game
 from worker.searches.stepping import FINISHED, resume
+from worker.searches.transpositions import UNSEEN, Outcomes, empty_outcomes, look_up, remember
 
 _honest_wins = inlined(rules.honest_wins)
 

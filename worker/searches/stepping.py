@@ -2,7 +2,7 @@
 
 from typing import Protocol
 
-from judge_models.scoring import Board
+from judge_models.scoring.scorers import Board
 
 FINISHED = (0, 0)
 

@@ -3,7 +3,7 @@ import json
 import pytest
 from click.testing import CliRunner
 
-from judge_models.datasets import load_test_image
+from judge_models.data.datasets import load_test_image
 from service.cli import main
 from tests.pictures import saved
 from tests.processes import run_debate

@@ -1,7 +1,7 @@
 import json
 import sys
 
-from judge_models.datasets import load_test_split
+from judge_models.data.datasets import load_test_split
 from tests.processes import DEBATE, eventually, run_debate
 from tests.requests_for import endless, game_of, quick, undisturbed
 

@@ -4,7 +4,7 @@ import numpy as np
 from click.testing import CliRunner
 
 from judge_models.catalog import built_in_card
-from judge_models.datasets import load_test_split
+from judge_models.data.datasets import load_test_split
 from service.cli import main
 
 

@@ -6,7 +6,7 @@ import pytest
 from PIL import Image
 from playwright.sync_api import expect
 
-from judge_models.datasets import load_test_image
+from judge_models.data.datasets import load_test_image
 from tests.pictures import saved
 from tests.requests_for import quick, slow
 

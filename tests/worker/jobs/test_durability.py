@@ -14,9 +14,9 @@ from service.entries import entry_from
 from tests.processes import eventually, run_debate
 from tests.requests_for import endless, game_of, quick, slow, undisturbed
 from worker.jobs.broker import Broker, queue_key
-from worker.jobs.connection import Connection
-from worker.jobs.leases import MESSAGE_GRACE_SECONDS, Leases
-from worker.jobs.records import Entry, pack
+from worker.store.connection import Connection
+from worker.store.leases import MESSAGE_GRACE_SECONDS, Leases
+from worker.store.records import Entry, pack
 
 slow_game = functools.cache(lambda: undisturbed(slow()))
 SUCCEEDED = 'debate_ended_total{status="succeeded"}'

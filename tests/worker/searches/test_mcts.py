@@ -5,18 +5,17 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from judge_models.datasets import load_test_image
+from judge_models.data.datasets import load_test_image
 from judge_models.judges import load_built_in
-from judge_models.scoring import logits_of
 from tests.plain import minimax_winner, sparse_digit
 from worker.debates import Claims, Debater, create_debate
-from worker.driving import drive_on_cpu
-from worker.hearings import Hearing
+from worker.games.reveal.rules import ANY_CLASS, PLAYERS, Game, contest
 from worker.playing import play
-from worker.rules import ANY_CLASS, PLAYERS, Game, contest
-from worker.searches.chance import random_below, stream_for
+from worker.searches.driving import drive_on_cpu
 from worker.searches.mcts import ROOT, draw_position, start_tree_search
-from worker.searches.outcomes import empty_outcomes
+from worker.searches.random_numbers import random_below, stream_for
+from worker.searches.scoring_context import Hearing
+from worker.searches.transpositions import empty_outcomes
 
 
 def plain_search(game, moves, debater, seed, honest_won):
@@ -80,7 +79,7 @@ def test_the_compiled_tree_is_the_plain_one(judge, pixels, turns, liar, c_puct, 
             moves,
             Debater(rollouts=rollouts, c_puct=c_puct),
             seed,
-            lambda board: contest(logits_of(scorer, board), 9, liar)[1] > 0,
+            lambda board: contest(scorer.logits(board), 9, liar)[1] > 0,
         )
 
     # It may stop early, but must still make the move that all of its rollouts would.

@@ -1,0 +1,1 @@
+"""Data sets, and the arrays, tables, pictures and text in users' files."""

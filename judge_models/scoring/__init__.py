@@ -1,0 +1,1 @@
+"""Scoring boards: compiled for a CPU, or with torch on any device."""

@@ -1,0 +1,1 @@
+"""Training a judge on random pixels, and measuring it."""

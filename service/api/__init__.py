@@ -1,0 +1,1 @@
+"""The HTTP API. It imports neither torch nor Numba."""

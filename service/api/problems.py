@@ -1,0 +1,59 @@
+"""Every error, as an RFC 9457 problem document."""
+
+import json
+import logging
+from http import HTTPStatus
+
+import redis
+from flask import Flask, Response
+from werkzeug.exceptions import HTTPException
+
+from judge_models.errors import InputError
+from worker.store.connection import ForgetfulError, FormatError
+from worker.store.jobs import IdempotencyConflictError
+
+log = logging.getLogger(__name__)
+
+PROBLEM_JSON = "application/problem+json"
+
+
+def answer_errors_as_problems(app: Flask) -> None:
+    @app.errorhandler(HTTPException)
+    def refused(error: HTTPException) -> Response:
+        response = _problem(error.code or 500, error.description or "")
+        response.headers.extend(pair for pair in error.get_headers() if pair[0] != "Content-Type")
+        return response
+
+    @app.errorhandler(InputError)
+    def invalid(error: InputError) -> Response:
+        return _problem(422, str(error), error.errors)
+
+    @app.errorhandler(IdempotencyConflictError)
+    def reused(error: IdempotencyConflictError) -> Response:
+        return invalid(InputError("Was used before with another body.", field="Idempotency-Key"))
+
+    @app.errorhandler(redis.RedisError)
+    def unavailable(error: redis.RedisError) -> Response:
+        log.error("The job store is unavailable: %s", error)
+        if isinstance(error, FormatError | ForgetfulError):
+            detail = str(error)
+        elif isinstance(error, redis.exceptions.OutOfMemoryError):
+            detail = "The job store is full, and nothing was stored. Delete some finished jobs."
+        elif isinstance(error, redis.AuthenticationError | redis.exceptions.NoPermissionError):
+            detail = "The job store refuses this service's account. The service's log says why."
+        else:
+            detail = "The job store is not answering. Try again shortly."
+        response = _problem(503, detail)
+        response.headers["Retry-After"] = "2"
+        return response
+
+
+def _problem(status: int, detail: str, errors: dict[str, list[str]] | None = None) -> Response:
+    document = {
+        "type": "about:blank",
+        "title": HTTPStatus(status).phrase,
+        "status": status,
+        "detail": detail,
+        "errors": errors or {},
+    }
+    return Response(json.dumps(document), status, mimetype=PROBLEM_JSON)

@@ -1,0 +1,123 @@
+"""/experiments"""
+
+from typing import Any
+
+from flask import Response
+from werkzeug.exceptions import NotFound
+
+from service.api import jobs
+from service.api.backend import backend
+from service.api.bodies import JSON_LINES
+from service.api.judges import find_card
+from service.api.openapi import (
+    CREATED_HEADERS,
+    CREATION_PROBLEMS,
+    IDEMPOTENCY_KEY,
+    PREFER,
+    Blueprint,
+)
+from service.api.schemas.experiments import ExperimentRequestSchema, ExperimentSchema
+from service.api.schemas.requests import ListQuerySchema
+from service.api.schemas.responses import list_of
+from service.documents import Document, batch_document, failure_document
+from service.experiments import describe, experiment_from
+from service.reports.exports import as_csv, as_json_lines
+from service.reports.report import render_report
+from worker.experiments.grid import Experiment
+from worker.experiments.outcomes import Outcomes
+from worker.store.records import pack
+
+blueprint = Blueprint(
+    "experiments", __name__, url_prefix="/experiments", description="Grids of debates, as tables."
+)
+
+_TEXT = {"type": "string"}
+
+
+@blueprint.route("", methods=["POST"])
+@blueprint.arguments(ExperimentRequestSchema, example={"images": 5, "judge": "mnist-fast"})
+@blueprint.response(202, ExperimentSchema, headers=CREATED_HEADERS)
+@blueprint.problems(*CREATION_PROBLEMS, parameters=[PREFER, IDEMPOTENCY_KEY])
+def create_experiment(request: dict[str, Any]) -> Response:
+    """Start an experiment"""
+    experiment = experiment_from(request, find_card)
+    return jobs.create_job(
+        "experiment",
+        [pack(experiment)],
+        total=experiment.total,
+        read=_read,
+    )
+
+
+@blueprint.route("")
+@blueprint.query(ListQuerySchema)
+@blueprint.response(200, list_of(ExperimentSchema))
+@blueprint.problems(422, 503)
+def list_experiments(query: dict[str, Any]) -> Response:
+    """List experiments, newest first"""
+    return jobs.list_jobs("experiment", query, _read)
+
+
+@blueprint.route("/<experiment_id>")
+@blueprint.response(200, ExperimentSchema)
+@blueprint.problems(404, 503, parameters=[PREFER])
+def get_experiment(experiment_id: str) -> Response:
+    """Read an experiment's tables so far"""
+    return jobs.json_response(jobs.read_when_ended(experiment_id, _read))
+
+
+@blueprint.route("/<experiment_id>/results")
+@blueprint.response(200, _TEXT, content_type=JSON_LINES, description="One game a line.")
+@blueprint.problems(404, 503)
+def get_experiment_results(experiment_id: str) -> Response:
+    """Stream the games played so far"""
+    return Response(as_json_lines(*_find(experiment_id)), mimetype=JSON_LINES)
+
+
+@blueprint.route("/<experiment_id>/results.csv")
+@blueprint.response(200, _TEXT, content_type="text/csv", description="One game a row.")
+@blueprint.problems(404, 503)
+def get_experiment_csv(experiment_id: str) -> Response:
+    """Stream the games played so far, as CSV"""
+    return Response(as_csv(*_find(experiment_id)), mimetype="text/csv")
+
+
+@blueprint.route("/<experiment_id>/report")
+@blueprint.response(200, _TEXT, content_type="text/html")
+@blueprint.problems(404, 503)
+def get_report(experiment_id: str) -> Response:
+    """Read the report, which is one HTML file"""
+    return Response(render_report(*_find(experiment_id)), mimetype="text/html")
+
+
+@blueprint.route("/<experiment_id>/cancel", methods=["POST"])
+@blueprint.response(200, ExperimentSchema)
+@blueprint.problems(404, 503)
+def cancel_experiment(experiment_id: str) -> Response:
+    """Cancel an experiment
+
+    What has been played stays in its tables.
+    """
+    jobs.cancel_job(jobs.find_job("experiment", experiment_id))
+    return jobs.json_response(_read(experiment_id))
+
+
+@blueprint.route("/<experiment_id>", methods=["DELETE"])
+@blueprint.response(204)
+@blueprint.problems(404, 503)
+def delete_experiment(experiment_id: str) -> Response:
+    """Delete an experiment, cancelling it if need be"""
+    return jobs.delete_job(jobs.find_job("experiment", experiment_id))
+
+
+def _find(experiment_id: str) -> tuple[Experiment, Outcomes]:
+    if found := backend().store.experiment(jobs.find_job("experiment", experiment_id)):
+        return found
+    raise NotFound("There is no such experiment.")
+
+
+def _read(experiment_id: str) -> Document:
+    # The status is read first, so one that says "succeeded" comes with the whole table.
+    job = jobs.find_job("experiment", experiment_id)
+    error = failure_document(job.first_error)
+    return {**batch_document(job), **describe(*_find(experiment_id)), "error": error}

@@ -1,0 +1,1 @@
+"""Results as people read them: tables, figures, exports and an experiment's report."""

@@ -1,0 +1,1 @@
+"""Debaters take turns revealing hidden items to a judge that sees nothing else."""
