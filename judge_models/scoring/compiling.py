@@ -26,13 +26,16 @@ CACHE_LINE, HUGE_PAGE = 64, 2**21
 signed = cast(Callable[[Any], int], np.int64)
 unsigned = cast(Callable[[Any], int], np.uint64)
 
-# Kernels release the GIL, so that a worker renews its lease while it searches. They allocate
-# nothing, so they can do without reference counts, which cost more than a small judge's score.
+# Kernels release the GIL, so that a worker's other threads can run while it searches.
 _OPTIONS = {"nogil": True, "error_model": "numpy"}
 
 
 def kernel(function: Function, *, allocates: bool = False) -> Function:
-    """Compile on first use, and keep the machine code for later processes."""
+    """Compile with Numba on first use, and keep the machine code on disk for later processes.
+
+    Unless it `allocates` arrays or lists, a kernel is compiled without Numba's reference counting
+    (`_nrt`), which would cost more than scoring a board with a small judge.
+    """
     folder = _kernel_folder(function.__module__.partition(".")[0])
     usual_folder, numba.config.CACHE_DIR = numba.config.CACHE_DIR, folder
     try:
@@ -63,8 +66,8 @@ def inlined(function: Function) -> Function:
 def implements(interface: Callable[..., Any], state_class: type) -> Callable[[Function], Function]:
     """Make kernels run this function when they call `interface` on a `state_class` tuple.
 
-    Numba cannot cache a kernel that takes a function as an argument, but can one that
-    dispatches on its arguments' types.
+    This stands in for passing a function to a kernel. Numba cannot cache a kernel that takes a
+    function as an argument, but it can cache one that dispatches on its arguments' types.
     """
 
     def register(function: Function) -> Function:
@@ -90,6 +93,7 @@ def aligned_empty(shape: tuple[int, ...], dtype: DTypeLike = np.float32) -> NDAr
 
 
 def aligned(values: ArrayLike, dtype: DTypeLike = np.float32) -> NDArray[Any]:
+    """A copy of `values` in an array from `aligned_empty`."""
     array = aligned_empty(np.shape(values), dtype)
     array[...] = values
     return array

@@ -1,4 +1,8 @@
-"""The sum-of-embeddings network on a CPU."""
+"""The sum-of-embeddings network on a CPU.
+
+A board adds up its pixels' embeddings, and then only those rows of the dense layer whose input is
+positive. That is cheap enough that every score is exact.
+"""
 
 from typing import NamedTuple
 
@@ -23,7 +27,7 @@ WIDTH, HIDDEN = 256, 64
 
 
 class EmbeddingsWeights(NamedTuple):
-    embeddings: Floats  # [plane, PIXELS, WIDTH]
+    embeddings: Floats  # [2, PIXELS, WIDTH], for the mask plane and the value plane
     embeddings_bias: Floats  # [WIDTH]
     dense: Floats  # [WIDTH, HIDDEN]
     dense_bias: Floats  # [HIDDEN]
@@ -32,11 +36,13 @@ class EmbeddingsWeights(NamedTuple):
 
 
 class EmbeddingsScorer(NamedTuple):
+    """The `ScorerState` for one image."""
+
     weights: EmbeddingsWeights
-    values: Floats  # [PIXELS], over 255
-    tabulated: NDArray[np.bool_]  # [PIXELS]
-    embedded: Floats  # [PIXELS, WIDTH], each pixel with its value in this image
-    active: Floats  # [HIDDEN], a stretch of the first layer after ReLU
+    values: Floats  # [PIXELS], the image's grey values, from 0 to 1
+    tabulated: NDArray[np.bool_]  # [PIXELS], whether the pixel's row of `embedded` is filled yet
+    embedded: Floats  # [PIXELS, WIDTH], each pixel's embedding, given its value in this image
+    active: Floats  # [HIDDEN], scratch: a slice of the summed embeddings, to be read lane by lane
     logits: Floats  # [classes]
 
 
@@ -65,7 +71,7 @@ def prepare_scorer(weights: EmbeddingsWeights, image: Image) -> EmbeddingsScorer
 
 @implements(score, EmbeddingsScorer)
 def _score(
-    scorer: EmbeddingsScorer, board: Board, size: int, known: int, rough: np.bool_
+    scorer: EmbeddingsScorer, board: Board, size: int, known: int, approximate: np.bool_
 ) -> np.float32:
     weights = scorer.weights
     for turn in range(size):
@@ -91,6 +97,7 @@ def _score(
 
 @kernel
 def _tabulate(scorer: EmbeddingsScorer, pixel: int) -> None:
+    """Fill the pixel's row of `scorer.embedded`."""
     embeddings = scorer.weights.embeddings
     for first in range(0, WIDTH, HIDDEN):
         by_value = filled(scorer.values[pixel], HIDDEN) * load(

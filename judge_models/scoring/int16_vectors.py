@@ -1,4 +1,7 @@
-"""Arithmetic on vectors of 16-bit integers. `scaled` and `as_floats` also take floats."""
+"""Arithmetic on vectors of int16.
+
+`scaled` and `as_floats` also take vectors of floats, so that one kernel can serve both types.
+"""
 
 from typing import Any
 
@@ -8,12 +11,16 @@ from numba.extending import intrinsic
 
 from judge_models.scoring.vectors import Vector, broadcast
 
-LARGEST_WORD = 32767
+INT16_MAX = 32767
 
 
 @intrinsic
 def scaled(_: Any, vector: Any, amount: Any) -> Any:
-    """Each lane times `amount`. For integers, the upper 16 bits of that: one instruction on x86."""
+    """Each lane times the number `amount`, which has the lanes' type.
+
+    For int16, the result is the product / 65536, rounded down: the upper half of the 32-bit
+    product. That cannot overflow, and is one instruction on x86.
+    """
 
     def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
         amounts = broadcast(builder, arguments[1], vector.lanes)
@@ -29,6 +36,8 @@ def scaled(_: Any, vector: Any, amount: Any) -> Any:
 
 @intrinsic
 def as_floats(_: Any, vector: Any) -> Any:
+    """Each lane as a float32."""
+
     def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
         if vector.element == types.float32:
             return arguments[0]
@@ -38,7 +47,9 @@ def as_floats(_: Any, vector: Any) -> Any:
 
 
 @intrinsic
-def nearest_words(_: Any, vector: Any) -> Any:
+def round_to_int16(_: Any, vector: Any) -> Any:
+    """The int16 nearest to each lane of a float32 vector. The lanes must be within its range."""
+
     def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
         # Adding this leaves the nearest integer in the lowest bits of a float32.
         shifted = builder.fadd(

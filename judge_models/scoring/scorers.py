@@ -10,7 +10,10 @@ from judge_models.scoring.compiling import kernel
 
 Floats = NDArray[np.float32]
 Board = NDArray[np.int64]
-"""Distinct revealed items, in any order. In kernels, only a stated number of them count."""
+"""The indices of the revealed items, such as pixels: distinct, and in any order.
+
+A kernel gets a board as a buffer and a `size`, and reads only `board[:size]`.
+"""
 
 
 class Scorer(ABC):
@@ -30,7 +33,10 @@ class Scorer(ABC):
 
 
 class ScorerState(Protocol):
-    """A named tuple with all the arrays of a compiled scorer. Its class implements `score`."""
+    """A named tuple with all the arrays of a compiled scorer. Its class implements `score`.
+
+    `logits` [classes] is where `score` leaves its result.
+    """
 
     @property
     def logits(self) -> Floats: ...
@@ -45,20 +51,23 @@ def score(
     further apart than this are in the wrong order on under one board in 100,000. Exact logits
     have a bound of 0.
 
-    `board[:known]` is a part that the caller expects to send again, so a scorer may keep its
-    work on those pixels. It changes the logits by no more than rounding.
+    `board[:known]` is a prefix that the caller expects to send again, such as the moves played so
+    far, so a scorer may cache its work on it. `known` changes exact logits only by rounding.
     """
     raise NotImplementedError
 
 
 class CompiledScorer(Scorer):
-    """A search passes its `state` to `score`, and so never leaves compiled code."""
+    """A scorer that kernels can use too.
+
+    A search passes `state` to `score` itself, and so never has to leave compiled code.
+    """
 
     def __init__(self, state: ScorerState) -> None:
         self.state = state
 
     def estimate(self, board: Board) -> tuple[Floats, np.float32]:
-        """A board's approximate logits, and their error bound."""
+        """A board's approximate logits [classes], and their error bound. See `score`."""
         logits = np.empty_like(self.state.logits)
         return logits, _score_rows(self.state, board[None], logits[None], np.bool_(True))
 
@@ -72,7 +81,7 @@ class CompiledScorer(Scorer):
 def _score_rows(
     state: ScorerState, boards: NDArray[np.int64], logits: Floats, approximate: np.bool_
 ) -> np.float32:
-    """Returns the last board's error bound."""
+    """Fill `logits` [boards, classes] for `boards` [boards, size]. Return the last error bound."""
     error_bound = np.float32(0)
     for row in range(len(boards)):
         error_bound = score(state, boards[row], boards.shape[1], 0, approximate)

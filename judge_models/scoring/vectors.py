@@ -1,4 +1,4 @@
-"""Vectors of float32 or int16 as values inside kernels.
+"""SIMD vectors of float32 or int16, as values inside kernels. A lane is one element of a vector.
 
 Numba's own loops keep their sums in memory. A vector lives in registers, and LLVM splits it
 into whatever width the processor has. Vectors take the four arithmetic operators, with a
@@ -24,8 +24,12 @@ Emit = Callable[[Any, Any, Any], Any]
 _FLOAT, _HALF, _INDEX, _MASK = ir.FloatType(), ir.HalfType(), ir.IntType(32), ir.IntType(64)
 
 
-def as_halves(weights: NDArray[np.float32]) -> NDArray[Any]:
-    """Weights in float16 for `load`. Empty if that loses bits, or the processor cannot widen it."""
+def as_float16(weights: NDArray[np.float32]) -> NDArray[Any]:
+    """The weights as float16, which `load` converts back to float32.
+
+    The result has no rows if float16 would change a weight, or if the processor has no
+    instruction for the conversion.
+    """
     triple, _, features = cpu_target.target_context.codegen().magic_tuple()
     if not ("+f16c" in features or triple.startswith(("aarch64", "arm64"))):
         return aligned(weights[:0])
@@ -113,7 +117,7 @@ def prefetch(_: Any, array: Any, index: Any) -> Any:
         address = _address(context, builder, signature, arguments, ir.IntType(8))
         kind = ir.FunctionType(ir.VoidType(), [address.type, _INDEX, _INDEX, _INDEX])
         function = cgutils.get_or_insert_function(builder.module, kind, "llvm.prefetch.p0")
-        # To read, into every level, as data.
+        # The three constants mean: for reading, into every level of the cache, as data.
         builder.call(function, [address, _INDEX(0), _INDEX(3), _INDEX(1)])
 
     return types.void(array, index), generate
@@ -138,6 +142,8 @@ def _larger(builder: Any, left: Any, right: Any) -> Any:
 
 
 def _lanewise(for_floats: Emit, for_integers: Emit) -> Any:
+    """An operation on two vectors, lane by lane, given its instruction for each element type."""
+
     @intrinsic
     def operation(_: Any, left: Any, right: Any) -> Any:
         if left != right:
@@ -200,7 +206,7 @@ def first_lanes(_: Any, count: Any, vector: Any, rest: Any) -> Any:
 
 
 def _across_lanes(emit: Emit) -> Any:
-    """Fold a power-of-two number of lanes into one float32."""
+    """A reduction of a vector to one float32. The number of lanes must be a power of two."""
 
     def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
         vector = arguments[0]

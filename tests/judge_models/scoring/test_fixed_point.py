@@ -8,15 +8,15 @@ from judge_models.scoring.fixed_point import (
     empty_changes,
     pack,
     packing_noise,
-    scale_amounts,
+    quantize_amounts,
 )
 
 
 @numba.njit
 def add_rows(packed, changes, count, target):
-    unit = scale_amounts(changes, count)
-    add_packed_rows(packed, changes, count, unit, target)
-    return packing_noise(changes, count, unit)
+    scale = quantize_amounts(changes, count)
+    add_packed_rows(packed, changes, count, scale, target)
+    return packing_noise(changes, count, scale)
 
 
 def errors_in_deviations(matrix, amounts):

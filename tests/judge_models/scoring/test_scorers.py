@@ -69,21 +69,21 @@ def test_boards_scored_as_additions_match_torch_whatever_came_before(judge, scor
 
 @settings(max_examples=100)
 @given(board=boards(), seed=st.integers(0, 9))
-def test_an_estimate_is_about_as_close_as_its_doubt_says(any_judge, board, seed):
+def test_an_estimate_is_about_as_close_as_its_error_bound_says(any_judge, board, seed):
     scorer = any_judge.prepare(noise(seed))
     exact = scorer.logits(board)
-    estimated, doubt = scorer.estimate(np.array(sorted(board)))
-    assert np.ptp(estimated - exact) <= 3 * doubt < 0.3 * len(board)
+    estimated, error_bound = scorer.estimate(np.array(sorted(board)))
+    assert np.ptp(estimated - exact) <= 3 * error_bound < 0.3 * len(board)
     assert scorer.logits(board).tobytes() == exact.tobytes()
 
 
-def errors_in_doubts(judge, image, boards):
-    """For each board, how far each logit's estimate is off, as a share of the doubt."""
+def errors_in_bounds(judge, image, boards):
+    """For each board, how far each logit's estimate is off, as a share of the error bound."""
     scorer, errors = judge.prepare(image), []
     for board in boards:
         exact = scorer.logits(board)
-        estimated, doubt = scorer.estimate(board)
-        errors.append((estimated - exact) / doubt)
+        estimated, error_bound = scorer.estimate(board)
+        errors.append((estimated - exact) / error_bound)
     return np.array(errors)
 
 
@@ -93,7 +93,7 @@ def test_estimates_lean_neither_for_nor_against_the_likeliest_class(judge, size)
     random, split, leanings = np.random.default_rng(0), load_test_split("mnist"), []
     for image, label in zip(split.images[100:300], split.labels[100:300], strict=True):
         boards = [random.choice(np.flatnonzero(image), size, replace=False) for _ in range(3)]
-        errors = errors_in_doubts(judge, image, boards)
+        errors = errors_in_bounds(judge, image, boards)
         leanings += list(errors[:, label] - errors.mean(axis=1))
     assert abs(np.mean(leanings)) < 0.03
     assert np.std(leanings) < 0.25
