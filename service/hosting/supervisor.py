@@ -15,8 +15,10 @@ MAX_RESTART_DELAY_SECONDS = 30
 # A child that lived this long was not failing to start.
 SETTLED_SECONDS = 10
 
-# Reads the children's ids as they change. Its input ends only if the supervisor is killed outright.
-_UNDERTAKER = """
+# A shell script that stops the children if the supervisor is killed outright. It is sent their ids
+# whenever those change, and signals the last list when its input ends. After an orderly stop, that
+# list is empty.
+_REAPER = """
 while read -r line; do ids=$line; done
 [ -z "$ids" ] || kill -TERM $ids 2>/dev/null
 """
@@ -48,8 +50,8 @@ class Supervisor:
             # Under nohup a hang-up is ignored, and should stay so.
             if number != signal.SIGHUP or signal.getsignal(number) != signal.SIG_IGN:
                 signal.signal(number, lambda *_: setattr(self, "stopping", True))
-        self._undertaker = subprocess.Popen(
-            ["/bin/sh", "-c", _UNDERTAKER], stdin=subprocess.PIPE, bufsize=0, start_new_session=True
+        self._reaper = subprocess.Popen(
+            ["/bin/sh", "-c", _REAPER], stdin=subprocess.PIPE, bufsize=0, start_new_session=True
         )
         return self
 
@@ -65,17 +67,17 @@ class Supervisor:
         child.started_at, child.restart_at = time.monotonic(), None
         if child not in self._children:
             self._children.append(child)
-        self._tell_undertaker()
+        self._tell_reaper()
 
     def run(self) -> None:
         """Restart whichever child dies, until a signal says to stop."""
         while not self.stopping:
             for child in self._children:
                 if child.process.poll() is not None and not self.stopping:
-                    self._revive(child)
+                    self._restart(child)
             time.sleep(POLL_SECONDS)
 
-    def _revive(self, child: Child) -> None:
+    def _restart(self, child: Child) -> None:
         now = time.monotonic()
         if child.restart_at is None:
             status = child.process.returncode
@@ -88,14 +90,14 @@ class Supervisor:
                 "%s ended with status %d. Restarting it in %g s.",
                 *(child.name, status, child.restart_delay),
             )
-            self._tell_undertaker()
+            self._tell_reaper()
         elif now >= child.restart_at:
             self.start(child)
 
-    def _tell_undertaker(self) -> None:
+    def _tell_reaper(self) -> None:
         alive = [child.process for child in self._children if child.process.returncode is None]
-        if self._undertaker.stdin and self._undertaker.poll() is None:
-            self._undertaker.stdin.write(f"{' '.join(str(p.pid) for p in alive)}\n".encode())
+        if self._reaper.stdin and self._reaper.poll() is None:
+            self._reaper.stdin.write(f"{' '.join(str(p.pid) for p in alive)}\n".encode())
 
     def __exit__(
         self, kind: type[BaseException] | None, error: object, trace: TracebackType | None
@@ -112,5 +114,5 @@ class Supervisor:
                     log.warning("%s did not stop when asked, so it was killed.", child.name)
                     child.process.kill()
                     child.process.wait()
-        self._tell_undertaker()
-        self._undertaker.communicate()
+        self._tell_reaper()
+        self._reaper.communicate()
