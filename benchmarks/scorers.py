@@ -18,34 +18,34 @@ from worker.searches.stepping import FINISHED, resume
 
 @numba.njit(_nrt=False)
 def drive_and_compare(search, scorer, honest, liar, counts):
-    """Counts the boards, those in doubt, and those that were not but had the wrong sign."""
+    """Counts the boards, the estimates within their error bound of 0, and the wrong signs left."""
     margin = 0.0
     while True:
         size, known = resume(search, margin)
         if (size, known) == FINISHED:
             return
-        doubt = score(scorer, search.board, size, known, np.bool_(True))
+        error_bound = score(scorer, search.board, size, known, np.bool_(True))
         estimate = contest(scorer.logits, honest, liar)[1]
         score(scorer, search.board, size, known, np.bool_(False))
         margin = contest(scorer.logits, honest, liar)[1]
         counts[0] += 1
-        counts[1] += abs(estimate) <= doubt
-        counts[2] += abs(estimate) > doubt and (estimate > 0) != (margin > 0)
+        counts[1] += abs(estimate) <= error_bound
+        counts[2] += abs(estimate) > error_bound and (estimate > 0) != (margin > 0)
 
 
 @numba.njit(_nrt=False)
-def score_all(scorer, boards, rough):
+def score_all(scorer, boards, approximate):
     for row in range(len(boards)):
-        score(scorer, boards[row], boards.shape[1], 0, rough)
+        score(scorer, boards[row], boards.shape[1], 0, approximate)
 
 
-def seconds_a_board(name, rough):
+def seconds_a_board(name, approximate):
     judge, seconds, random = load_built_in(name), [], np.random.default_rng(0)
     for request in sample_requests(9, seed=1):
         image = np.frombuffer(entry_from(request).debate.image, np.uint8)
         boards = random.permuted(np.tile(np.flatnonzero(image), (10_000, 1)), axis=1)[:, :6].copy()
         started = time.perf_counter()
-        score_all(judge.prepare(image), boards, rough)
+        score_all(judge.prepare(image).state, boards, approximate)
         seconds.append((time.perf_counter() - started) / len(boards))
     # The first compiles.
     return np.mean(seconds[1:])
@@ -54,8 +54,9 @@ def seconds_a_board(name, rough):
 def count_wrong_signs(boards, **rules):
     counts = np.zeros(3, np.int64)
 
-    def driver(search, hearing):
-        drive_and_compare(search, hearing.scorer, hearing.game.honest, hearing.game.liar, counts)
+    def driver(search, context):
+        game = context.game
+        drive_and_compare(search, context.scorer.state, game.honest, game.liar, counts)
 
     for request in sample_requests(2000, seed=2027, **rules):
         # The first ten images calibrated the estimates.
@@ -67,18 +68,18 @@ def count_wrong_signs(boards, **rules):
 @click.command()
 @click.option("--boards", default=500_000, help="For each judge and rule.")
 def main(boards):
-    for name, rough in (("mnist-6px", False), ("mnist-6px", True), ("mnist-fast", False)):
-        seconds, floor = seconds_a_board(name, rough), dense_floor.seconds_a_board()
-        kind = "estimate" if rough else "exact"
+    for name, approximate in (("mnist-6px", False), ("mnist-6px", True), ("mnist-fast", False)):
+        seconds, floor = seconds_a_board(name, approximate), dense_floor.seconds_a_board()
+        kind = "estimate" if approximate else "exact"
         print(f"{name}, {kind}: {seconds * 1e6:.2f} µs a board, {floor / seconds:.0f}x torch")
     for pixels in (4, 6):
         for precommit in (True, False):
-            seen, doubted, wrong = count_wrong_signs(
+            seen, rescored, wrong = count_wrong_signs(
                 boards, pixel_budget=pixels, precommit=precommit
             )
             print(
                 f"mnist-{pixels}px, precommit {precommit}: {wrong} wrong signs in {seen:,} boards; "
-                f"{doubted / seen:.1%} scored again"
+                f"{rescored / seen:.1%} scored again"
             )
 
 
