@@ -1,6 +1,5 @@
 """How this project's kernels are compiled, cached on disk and dispatched."""
 
-import fcntl
 import functools
 import hashlib
 import math
@@ -45,12 +44,14 @@ def kernel(function: Function, *, allocates: bool = False) -> Function:
     cache, save = compiled._cache, compiled._cache.save_overload
 
     # Two processes that save at once can pick one file name for different code.
-    def save_alone(*overload: Any) -> None:
-        with (Path(cache.cache_path) / "lock").open("w") as lock:
-            fcntl.flock(lock, fcntl.LOCK_EX)
+    def save_under_lock(*overload: Any) -> None:
+        # Slow to import, and a process that finds its kernels on disk never needs it.
+        from filelock import FileLock
+
+        with FileLock(Path(cache.cache_path) / "lock"):
             save(*overload)
 
-    cache.save_overload = save_alone
+    cache.save_overload = save_under_lock
     return cast(Function, compiled)
 
 

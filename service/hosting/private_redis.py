@@ -1,7 +1,6 @@
 """The Redis that `debate serve` runs for itself: reachable only by its user, and durable."""
 
 import contextlib
-import fcntl
 import shutil
 import tempfile
 import time
@@ -11,6 +10,7 @@ from typing import IO
 from urllib.parse import quote
 
 import redis
+from filelock import lock_descriptor
 
 from judge_models.errors import InputError
 from service.hosting.supervisor import Child, Supervisor
@@ -82,7 +82,7 @@ def private_redis(data_dir: Path) -> Iterator[PrivateRedis]:
     folder.mkdir(mode=0o700, parents=True, exist_ok=True)
     with contextlib.ExitStack() as stack:
         lock = stack.enter_context((folder / "lock").open("w"))
-        _take(lock, data_dir)
+        _acquire(lock, data_dir)
         socket_path = folder / "redis.sock"
         if len(bytes(socket_path)) > MAX_SOCKET_PATH:
             short = stack.enter_context(tempfile.TemporaryDirectory(prefix="debate-", dir="/tmp"))
@@ -90,14 +90,12 @@ def private_redis(data_dir: Path) -> Iterator[PrivateRedis]:
         yield PrivateRedis(program, folder, socket_path, lock)
 
 
-def _take(lock: IO[str], data_dir: Path) -> None:
+def _acquire(lock: IO[str], data_dir: Path) -> None:
+    # Not a `FileLock`, whose release would also unlock the descriptor that Redis inherited.
     deadline = time.monotonic() + LOCK_SECONDS
-    while True:
-        try:
-            return fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
-        except BlockingIOError:
-            if time.monotonic() > deadline:
-                raise InputError(
-                    f"Another `debate serve` is using {data_dir}. Stop it, or pass --data-dir."
-                ) from None
-            time.sleep(0.05)
+    while not lock_descriptor(lock.fileno(), blocking=False):
+        if time.monotonic() > deadline:
+            raise InputError(
+                f"Another `debate serve` is using {data_dir}. Stop it, or pass --data-dir."
+            )
+        time.sleep(0.05)
