@@ -1,11 +1,12 @@
 """Judges that are loaded and ready to score, and the cache that holds them."""
 
 import threading
-from collections import OrderedDict
 from collections.abc import Callable
 from importlib import import_module
 from pathlib import Path
 from typing import TYPE_CHECKING
+
+from cachetools import LRUCache, cached
 
 from judge_models.catalog import built_in_path, names_a_file
 from judge_models.data.datasets import Image
@@ -39,30 +40,18 @@ class Judge:
         return network_from_weights(self.weights)
 
 
-class JudgeCache:
-    """Loads each judge once, and drops the least recently used beyond `capacity`."""
-
-    def __init__(self, capacity: int) -> None:
-        self._capacity = capacity
-        self._judges: OrderedDict[str, Judge] = OrderedDict()
-        self._lock = threading.Lock()
-
-    def get(self, key: str, load: Callable[[], Judge]) -> Judge:
-        with self._lock:
-            if key not in self._judges:
-                self._judges[key] = load()
-                if len(self._judges) > self._capacity:
-                    self._judges.popitem(last=False)
-            self._judges.move_to_end(key)
-            return self._judges[key]
-
-
 # The paper's network takes 20 MB once loaded.
-loaded_judges = JudgeCache(capacity=16)
+@cached(LRUCache(maxsize=16), key=lambda key, load: key, condition=threading.Condition())
+def cached_judge(key: str, load: Callable[[], Judge]) -> Judge:
+    """The judge cached under `key`, from `load` if it is not among the 16 most recently used.
+
+    Threads that ask for a judge while it loads wait for that load. Those that want another do not.
+    """
+    return load()
 
 
 def load_built_in(name: str) -> Judge:
-    return loaded_judges.get(name, lambda: Judge.from_file(built_in_path(name)))
+    return cached_judge(name, lambda: Judge.from_file(built_in_path(name)))
 
 
 def load_judge(name_or_file: str) -> Judge:

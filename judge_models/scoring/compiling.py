@@ -5,6 +5,7 @@ import hashlib
 import math
 import os
 import sys
+import threading
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any, TypeVar, cast
@@ -27,6 +28,8 @@ unsigned = cast(Callable[[Any], int], np.uint64)
 
 # Kernels release the GIL, so that a worker's other threads can run while it searches.
 _OPTIONS = {"nogil": True, "error_model": "numpy"}
+# Numba's cache folder is a global setting, and two threads may import kernels at once.
+_CACHE_DIR_LOCK = threading.Lock()
 
 
 def kernel(function: Function, *, allocates: bool = False) -> Function:
@@ -36,11 +39,12 @@ def kernel(function: Function, *, allocates: bool = False) -> Function:
     (`_nrt`), which would cost more than scoring a board with a small judge.
     """
     folder = _kernel_folder(function.__module__.partition(".")[0])
-    usual_folder, numba.config.CACHE_DIR = numba.config.CACHE_DIR, folder
-    try:
-        compiled = numba.njit(cache=True, _nrt=allocates, **_OPTIONS)(function)
-    finally:
-        numba.config.CACHE_DIR = usual_folder
+    with _CACHE_DIR_LOCK:
+        usual_folder, numba.config.CACHE_DIR = numba.config.CACHE_DIR, folder
+        try:
+            compiled = numba.njit(cache=True, _nrt=allocates, **_OPTIONS)(function)
+        finally:
+            numba.config.CACHE_DIR = usual_folder
     cache, save = compiled._cache, compiled._cache.save_overload
 
     # Two processes that save at once can pick one file name for different code.

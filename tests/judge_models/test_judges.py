@@ -1,10 +1,14 @@
+import threading
+import time
+from concurrent.futures import ThreadPoolExecutor
+
 import numpy as np
 import pytest
 import safetensors.numpy
 
 from judge_models.catalog import built_in_card, built_in_path
 from judge_models.data.datasets import load_test_split
-from judge_models.judges import JudgeCache, load_built_in
+from judge_models.judges import cached_judge, load_built_in
 from judge_models.training.evaluation import accuracy_of, measure_confusion
 from tests.plain import network_of
 
@@ -62,8 +66,42 @@ def test_the_file_has_the_papers_tensors_in_float16():
     }
 
 
-def test_the_cache_loads_once_and_drops_the_least_recently_used():
-    cache, loads = JudgeCache(capacity=2), []
-    for key in "abacab":
-        cache.get(key, lambda key=key: loads.append(key))
-    assert loads == ["a", "b", "c", "b"]
+@pytest.fixture
+def empty_cache():
+    """Puts the loaded judges back afterwards, so that other tests need not load them again."""
+    loaded = dict(cached_judge.cache)
+    cached_judge.cache_clear()
+    yield
+    cached_judge.cache_clear()
+    cached_judge.cache.update(loaded)
+
+
+def test_the_cache_holds_the_sixteen_most_recently_used(empty_cache):
+    loads = []
+    for key in "abcdefghijklmnop" + "aqab":
+        cached_judge(key, lambda key=key: loads.append(key))
+    assert "".join(loads) == "abcdefghijklmnop" + "qb"
+
+
+def test_threads_that_want_one_judge_share_one_load(empty_cache):
+    loads = []
+
+    def load():
+        loads.append(object())
+        time.sleep(0.1)
+        return loads[-1]
+
+    with ThreadPoolExecutor(4) as pool:
+        assert list(pool.map(cached_judge, "aaaa", [load] * 4)) == loads * 4
+
+
+def test_a_slow_load_holds_up_no_other_judge(empty_cache):
+    both_loading = threading.Barrier(2, timeout=10)
+    with ThreadPoolExecutor(2) as pool:
+        assert sorted(pool.map(cached_judge, "ab", [both_loading.wait] * 2)) == [0, 1]
+
+
+def test_a_load_that_fails_is_tried_again(empty_cache):
+    with pytest.raises(ZeroDivisionError):
+        cached_judge("a", lambda: 1 / 0)
+    assert cached_judge("a", lambda: "judge") == "judge"
