@@ -19,7 +19,7 @@ from celery import signals
 from celery.exceptions import SecurityWarning
 
 from judge_models.catalog import BUILT_IN_JUDGES
-from judge_models.judges import Judge, load_built_in, loaded_judges
+from judge_models.judges import Judge, cached_judge, load_built_in
 from worker import settings
 from worker.jobs import score_requests
 from worker.jobs.broker import PLAY_TASK, SCORE_TASK, Broker
@@ -147,7 +147,7 @@ class WorkerProcess:
     def _find_judge(self, name: str, sha256: str) -> Judge:
         if name in BUILT_IN_JUDGES and (judge := load_built_in(name)).card.sha256 == sha256:
             return judge
-        return loaded_judges.get(sha256, lambda: self._fetch_judge(name, sha256))
+        return cached_judge(sha256, lambda: self._fetch_judge(name, sha256))
 
     def _fetch_judge(self, name: str, sha256: str) -> Judge:
         if content := JudgeStore(self._connection).content(sha256):
