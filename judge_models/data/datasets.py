@@ -2,10 +2,10 @@
 
 import gzip
 import hashlib
+import io
 import math
 import re
 import struct
-import urllib.request
 import zlib
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -18,7 +18,7 @@ from numpy.typing import NDArray
 
 from judge_models.errors import InputError
 from judge_models.networks.cards import are_bare_numbers
-from judge_models.storage import cache_folder, write_atomically
+from judge_models.storage import cache_folder
 
 SIDE = 28
 PIXELS = SIDE * SIDE
@@ -109,25 +109,34 @@ def load_test_image(dataset: str, index: int) -> tuple[Image, int]:
 
 
 def download_training_split(dataset: str) -> Split:
-    """The training split, fetched once into the user's cache folder."""
-    source = DATASETS[dataset]
-    folder = cache_folder() / dataset
-    folder.mkdir(parents=True, exist_ok=True)
+    """The training split, from the user's cache folder. A missing or damaged file is fetched."""
+    import pooch  # type: ignore[import-untyped]
+
+    # pooch checks the file that a downloader writes, and our checksums are of uncompressed bytes.
+    def download_and_decompress(url: str, path: str, _: object) -> None:
+        download = io.BytesIO()
+        pooch.HTTPDownloader(timeout=60)(url, download, None)
+        Path(path).write_bytes(_decompressed(download.getvalue()))
+
+    source, folder = DATASETS[dataset], cache_folder() / dataset
     for name, md5 in source.training_md5.items():
-        if (folder / name).exists():
-            continue
         url = f"{source.mirror}{name}.gz"
         try:
-            with urllib.request.urlopen(url, timeout=60) as response:
-                content = gzip.decompress(response.read())
+            pooch.retrieve(
+                url, f"md5:{md5}", fname=name, path=folder, downloader=download_and_decompress
+            )
         except (OSError, EOFError, zlib.error) as error:
             raise InputError(
                 f"Could not download {url} ({error}). Pass a folder that holds the files instead."
             ) from error
-        if hashlib.md5(content, usedforsecurity=False).hexdigest() != md5:
-            raise InputError(f"{url} does not have the checksum of {dataset}'s {name}.")
-        write_atomically(folder / name, content)
+        except ValueError as error:
+            raise InputError(f"{url} does not have the checksum of {dataset}'s {name}.") from error
     return read_idx_split(folder, "train")
+
+
+def _decompressed(content: bytes) -> bytes:
+    # A browser or an HTTP client may have unpacked a .gz file already, and kept its name.
+    return gzip.decompress(content) if content.startswith(b"\x1f\x8b") else content
 
 
 def has_idx(folder: Path, prefix: str = "") -> bool:
@@ -172,10 +181,7 @@ def _find_idx(folder: Path, stem: str, *endings: str) -> Path:
 def _read_idx(path: Path) -> NDArray[Any]:
     broken = InputError(f"{path} is not a whole IDX file of bytes or integers.")
     try:
-        content = path.read_bytes()
-        # A browser may unpack the file and leave its name as it was.
-        if content.startswith(b"\x1f\x8b"):
-            content = gzip.decompress(content)
+        content = _decompressed(path.read_bytes())
         (magic,) = struct.unpack_from(">I", content)
         if magic not in _IDX_TYPES:
             raise broken

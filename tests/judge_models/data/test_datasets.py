@@ -90,6 +90,23 @@ def test_a_download_with_the_wrong_checksum_is_not_kept(mirror, tmp_path):
 
 
 @pytest.mark.parametrize(
+    "spoil", [Path.unlink, lambda path: path.write_bytes(path.read_bytes()[:-20])]
+)
+def test_a_download_that_is_missing_or_cut_short_is_named_and_not_kept(mirror, tmp_path, spoil):
+    spoil(mirror / "train-images-idx3-ubyte.gz")
+    with pytest.raises(InputError, match=r"Could not download http.*train-images-idx3-ubyte\.gz"):
+        datasets.download_training_split("mnist")
+    assert not [path for path in (tmp_path / "cache").rglob("*") if path.is_file()]
+
+
+def test_a_damaged_file_in_the_cache_is_downloaded_again(mirror, tmp_path):
+    datasets.download_training_split("mnist")
+    (cached,) = (tmp_path / "cache").rglob("train-images-*")
+    cached.write_bytes(cached.read_bytes()[:-1] + b"x")
+    assert np.array_equal(datasets.download_training_split("mnist").images, IMAGES)
+
+
+@pytest.mark.parametrize(
     ("dataset", "classes", "positions"),
     [
         ("mnist", list("abcdefghij"), [-1] * 10),
