@@ -3,13 +3,13 @@
 import io
 import os
 import sys
-import time
 from collections.abc import Callable
 from json import dumps
 from pathlib import Path
 from typing import Any, TypeVar
 
 import requests
+import tenacity
 from urllib3.util import Url, parse_url
 
 from judge_models.errors import InputError
@@ -19,7 +19,8 @@ from service.addresses import is_loopback
 Result = TypeVar("Result")
 
 # Long enough for a service to restart and reload its store.
-PATIENCE_SECONDS = 600
+RETRY_SECONDS = 600
+RETRY_INTERVAL_SECONDS = 1
 # For connecting and for each block of an upload, then for the answer.
 TIMEOUTS = (30, 300)
 
@@ -51,7 +52,7 @@ class Client:
         headers: dict[str, str] | None = None,
         **options: Any,
     ) -> requests.Response:
-        """A successful response. Anything else raises `InputError` with the service's words."""
+        """A successful response. Anything else raises `InputError` with the service's message."""
         if json is not None:
             data = dumps(json).encode()
             headers = {"Content-Type": "application/json", **(headers or {})}
@@ -81,7 +82,7 @@ class Client:
     def poll(self, path: str, *, wait: float) -> Any:
         """A job's document, as soon as it ends or after `wait` seconds."""
         headers = {"Prefer": f"wait={wait}"}
-        return persist(lambda: self.request("GET", path, headers=headers).json())
+        return retry(lambda: self.request("GET", path, headers=headers).json())
 
     def download(self, paths: list[str], out: Path) -> None:
         """Save the answers one after another in `out`, whole or not at all."""
@@ -92,7 +93,7 @@ class Client:
                     with self.request("GET", path, stream=True) as response:
                         file.writelines(response.iter_content(2**20))
 
-        persist(attempt)
+        retry(attempt)
 
 
 class _Bearer(requests.auth.AuthBase):
@@ -134,17 +135,26 @@ def _own_services_key(url: str) -> str | None:
     return None
 
 
-def persist(attempt: Callable[[], Result], seconds: float = PATIENCE_SECONDS) -> Result:
-    """Try again for as long as a restart of the service may take."""
-    deadline = time.monotonic() + seconds
-    told = False
-    while True:
-        try:
-            return attempt()
-        except (UnavailableError, requests.exceptions.ChunkedEncodingError) as error:
-            if time.monotonic() > deadline:
-                raise
-            if not told:
-                print(f"{error} Trying again for up to {seconds:g} s.", file=sys.stderr)
-                told = True
-            time.sleep(1)
+def retry(
+    attempt: Callable[[], Result], seconds: float = RETRY_SECONDS, *, quiet: bool = False
+) -> Result:
+    """Call `attempt` every second while the service is unavailable, for up to `seconds`.
+
+    Unless `quiet`, the first failure is reported on stderr. If time runs out, the last is raised.
+    """
+
+    def report(state: tenacity.RetryCallState) -> None:
+        if state.attempt_number == 1 and state.outcome and not quiet:
+            error = state.outcome.exception()
+            print(f"{error} Trying again for up to {seconds:g} s.", file=sys.stderr)
+
+    retrying = tenacity.Retrying(
+        retry=tenacity.retry_if_exception_type(
+            (UnavailableError, requests.exceptions.ChunkedEncodingError)
+        ),
+        stop=tenacity.stop_after_delay(seconds),
+        wait=tenacity.wait_fixed(RETRY_INTERVAL_SECONDS),
+        before_sleep=report,
+        reraise=True,
+    )
+    return retrying(attempt)

@@ -1,13 +1,16 @@
 import http.server
 import threading
 import time
+from unittest.mock import Mock
 
 import pytest
+import requests
 from click.testing import CliRunner
 
+from judge_models.errors import InputError
 from service import client
 from service.cli import main
-from service.client import Client
+from service.client import Client, UnavailableError, retry
 
 
 class Recorder(http.server.BaseHTTPRequestHandler):
@@ -72,3 +75,29 @@ def test_loopback_gets_the_key_past_a_proxy_and_a_netrc(server, tmp_path):
 def test_an_upload_may_take_longer_than_connecting_may(server, monkeypatch):
     monkeypatch.setattr(client, "TIMEOUTS", (1, 60))
     assert Client(server.url).request("POST", "/batches", data=bytes(50 * 2**20)).ok
+
+
+@pytest.fixture
+def quick_retries(monkeypatch):
+    monkeypatch.setattr(client, "RETRY_INTERVAL_SECONDS", 0.01)
+
+
+@pytest.mark.parametrize(
+    ("options", "said"), [({}, "Down. Trying again for up to 600 s.\n"), ({"quiet": True}, "")]
+)
+def test_an_outage_is_waited_out_and_reported_at_most_once(quick_retries, capsys, options, said):
+    outcomes = [UnavailableError("Down."), requests.exceptions.ChunkedEncodingError(), "answer"]
+    assert retry(Mock(side_effect=outcomes), **options) == "answer"
+    assert capsys.readouterr().err == said
+
+
+def test_an_outage_that_lasts_too_long_raises_its_own_error(quick_retries):
+    started = time.monotonic()
+    with pytest.raises(UnavailableError, match="Down"):
+        retry(Mock(side_effect=[UnavailableError("Down.")] * 100), seconds=0.1)
+    assert time.monotonic() - started >= 0.1
+
+
+def test_a_refusal_is_not_tried_again():
+    with pytest.raises(InputError, match="Refused"):
+        retry(Mock(side_effect=[InputError("Refused."), "answer"]))
