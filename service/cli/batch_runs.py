@@ -15,7 +15,7 @@ from judge_models.storage import replacing, write_atomically
 from service.cli.debate_files import Line
 from service.cli.options import tell
 from service.cli.progress import progress_bar
-from service.client import Client, persist
+from service.client import Client, retry
 from service.limits import MAX_BATCH_BYTES, MAX_BATCH_DEBATES
 
 
@@ -85,7 +85,7 @@ class _Batch:
     def _send(self, lines: list[Line], body: bytes, key: str) -> Any:
         headers = {"Content-Type": "application/json", "Idempotency-Key": key}
         try:
-            response = persist(
+            response = retry(
                 lambda: self._client.request("POST", "/batches", data=body, headers=headers)
             )
         except InputError as error:

@@ -57,7 +57,7 @@ def demo(as_json: bool) -> None:
 @contextlib.contextmanager
 def _throwaway_service() -> Iterator[str]:
     """Gives the URL of a service that is ready to play."""
-    from service.client import Client, UnavailableError, persist
+    from service.client import Client, UnavailableError, retry
     from worker.cores import python_module
 
     with tempfile.TemporaryDirectory() as folder, tempfile.TemporaryFile("w+") as log:
@@ -72,7 +72,7 @@ def _throwaway_service() -> Iterator[str]:
             assert service.stdout
             if not (address := re.search(r"http://\S+", service.stdout.readline())):
                 raise UnavailableError("The service did not start.")
-            persist(lambda: Client(address[0]).request("GET", "/ready"), seconds=180)
+            retry(lambda: Client(address[0]).request("GET", "/ready"), seconds=180, quiet=True)
             yield address[0]
         except UnavailableError as error:
             log.seek(0)
