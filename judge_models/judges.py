@@ -4,14 +4,14 @@ import threading
 from collections.abc import Callable
 from importlib import import_module
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from cachetools import LRUCache, cached
 
 from judge_models.catalog import built_in_path, names_a_file
 from judge_models.data.datasets import Image
 from judge_models.networks.architectures import FILE_ARCHITECTURES
-from judge_models.networks.cards import read_judge_file
+from judge_models.networks.cards import JudgeCard, read_judge_file
 from judge_models.scoring.scorers import CompiledScorer, Scorer
 
 if TYPE_CHECKING:
@@ -22,13 +22,21 @@ class Judge:
     """Immutable, so any number of threads may share one."""
 
     def __init__(self, name: str, content: bytes) -> None:
-        self.card, self.weights = read_judge_file(name, content)
-        self._scorer = import_module(FILE_ARCHITECTURES[self.card.architecture].scorer)
+        self._card, self.weights = read_judge_file(name, content)
+        self._content = content
+        self._scorer = import_module(FILE_ARCHITECTURES[self._card.architecture].scorer)
         self._arranged = self._scorer.arrange_weights(self.weights)
 
     @classmethod
     def from_file(cls, path: str | Path) -> "Judge":
         return cls(Path(path).stem, Path(path).read_bytes())
+
+    @property
+    def card(self) -> JudgeCard:
+        """What this judge is. Its `loaded` is this judge, which it keeps alive."""
+        # A new copy each time. Storing it would make a reference cycle, and an unused judge's
+        # arrays would then stay in memory until the next full garbage collection.
+        return self._card.with_loaded(self)
 
     def prepare(self, image: Image) -> Scorer:
         return CompiledScorer(self._scorer.prepare_scorer(self._arranged, image))
@@ -39,8 +47,15 @@ class Judge:
 
         return network_from_weights(self.weights)
 
+    def __getstate__(self) -> tuple[Any, ...]:
+        # Unpickled arrays would lose their alignment, so the judge is loaded anew from its file.
+        return self._card.name, self._content
 
-# The paper's network takes 20 MB once loaded.
+    def __setstate__(self, state: tuple[Any, ...]) -> None:
+        Judge.__init__(self, *state)
+
+
+# The paper's network takes 27 MB once loaded.
 @cached(LRUCache(maxsize=16), key=lambda key, load: key, condition=threading.Condition())
 def cached_judge(key: str, load: Callable[[], Judge]) -> Judge:
     """The judge cached under `key`, from `load` if it is not among the 16 most recently used.

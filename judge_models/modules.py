@@ -3,6 +3,7 @@
 import copy
 import hashlib
 from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
 import torch
@@ -39,16 +40,25 @@ class _Contiguous(nn.Module):
 
 
 class ModuleJudge(Judge):
-    """`module` maps planes [boards, 2, 28, 28] to logits [boards, classes]. It is copied."""
+    """`module` maps planes [boards, 2, 28, 28] to logits [boards, classes]. It is copied.
+
+    `name` is what transcripts and tables call the judge. By default it is the module's class name.
+    """
 
     def __init__(
         self,
         module: nn.Module,
         *,
+        name: str | None = None,
         classes: Sequence[str] | None = None,
         dataset: str = "mnist",
         black_pixels: bool = False,
     ) -> None:
+        if name is None:
+            name = type(module).__name__
+        # Control characters could drive the terminal that shows a verdict.
+        if not (isinstance(name, str) and name.strip() and name.isprintable()):
+            raise InputError(f"Must be printable text and not blank, not {name!a}.", field="name")
         self._module = nn.Sequential(_Contiguous(), copy.deepcopy(module)).cpu().float().eval()
         shape = _score(self._module, np.zeros(PIXELS, np.uint8), []).shape
         if len(shape) != 2 or shape[0] != 1 or (classes and len(classes) != shape[1]):
@@ -60,8 +70,8 @@ class ModuleJudge(Judge):
         digest = hashlib.sha256(repr(module).encode())
         for tensor in self._module.state_dict().values():
             digest.update(tensor.numpy().tobytes())
-        self.card = JudgeCard(
-            name=type(module).__name__,
+        self._card = JudgeCard(
+            name=name,
             sha256=digest.hexdigest(),
             architecture=MODULE.name,
             dataset=dataset,
@@ -74,6 +84,12 @@ class ModuleJudge(Judge):
 
     def network(self) -> nn.Module:
         return copy.deepcopy(self._module)
+
+    def __getstate__(self) -> tuple[Any, ...]:
+        return self._card, self._module
+
+    def __setstate__(self, state: tuple[Any, ...]) -> None:
+        self._card, self._module = state
 
 
 def _score(module: nn.Module, image: Image, board: list[int]) -> NDArray[np.float32]:

@@ -1,10 +1,11 @@
 """Judge files: safetensors weights, with a card in their metadata that says what they are."""
 
+import copy
 import hashlib
 import json
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import asdict, dataclass, field
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 import safetensors
@@ -13,6 +14,9 @@ from numpy.typing import NDArray
 
 from judge_models.errors import InputError
 from judge_models.networks.tensors import check_class_count, identify
+
+if TYPE_CHECKING:
+    from judge_models.judges import Judge
 
 FORMAT_VERSION = 1
 MAX_HEADER_BYTES = 2**18
@@ -42,6 +46,20 @@ class JudgeCard(Description):
     @property
     def judges_digits(self) -> bool:
         return self.dataset == "mnist"
+
+    @property
+    def loaded(self) -> "Judge | None":
+        """The judge, if this card came from its `card`.
+
+        It is pickled with the card. It is not a field, so it is never compared or put in JSON.
+        """
+        return getattr(self, "_loaded", None)
+
+    def with_loaded(self, judge: "Judge") -> "JudgeCard":
+        """An equal card whose `loaded` is `judge`."""
+        card = copy.copy(self)
+        object.__setattr__(card, "_loaded", judge)
+        return card
 
 
 def numbered_classes(count: int) -> tuple[str, ...]:

@@ -1,14 +1,21 @@
+import dataclasses
+import gc
+import pickle
 import threading
 import time
+import weakref
 from concurrent.futures import ThreadPoolExecutor
 
+import msgspec
 import numpy as np
 import pytest
 import safetensors.numpy
 
 from judge_models.catalog import built_in_card, built_in_path
 from judge_models.data.datasets import load_test_split
-from judge_models.judges import cached_judge, load_built_in
+from judge_models.judges import Judge, cached_judge, load_built_in
+from judge_models.networks.cards import JudgeCard
+from judge_models.scoring.compiling import CACHE_LINE
 from judge_models.training.evaluation import accuracy_of, measure_confusion
 from tests.plain import network_of
 
@@ -105,3 +112,42 @@ def test_a_load_that_fails_is_tried_again(empty_cache):
     with pytest.raises(ZeroDivisionError):
         cached_judge("a", lambda: 1 / 0)
     assert cached_judge("a", lambda: "judge") == "judge"
+
+
+def test_a_judge_dropped_from_the_cache_is_freed_once_no_card_needs_it(empty_cache):
+    card = load_built_in("mnist-fast").card
+    judge = weakref.ref(card.loaded)
+    gc.disable()
+    try:
+        for key in "abcdefghijklmnop":
+            cached_judge(key, object)
+        assert judge() is not None
+        del card
+        assert judge() is None
+    finally:
+        gc.enable()
+
+
+def test_a_card_knows_its_judge_and_is_otherwise_the_plain_card(judge):
+    card, plain = judge.card, built_in_card("mnist-6px")
+    assert (card.loaded, plain.loaded) == (judge, None)
+    assert card == plain
+    for write in (repr, dataclasses.asdict, msgspec.json.encode, msgspec.msgpack.encode):
+        assert write(card) == write(plain)
+    assert msgspec.json.decode(msgspec.json.encode(card), type=JudgeCard).loaded is None
+
+
+@pytest.mark.parametrize("name", ["mnist-6px", "mnist-fast"])
+def test_a_pickled_card_brings_a_judge_that_scores_alike_from_aligned_arrays(name):
+    content = built_in_path(name).read_bytes()
+    judge = Judge("renamed", content)
+    pickled = pickle.dumps(judge.card)
+    assert len(pickled) < len(content) + 2000
+    card = pickle.loads(pickled)
+    assert card == card.loaded.card == judge.card
+
+    image, board = load_test_split("mnist").images[0], [203, 230, 400]
+    scorer = card.loaded.prepare(image)
+    assert scorer.logits(board).tobytes() == judge.prepare(image).logits(board).tobytes()
+    arrays = [part for part in scorer.state.weights if isinstance(part, np.ndarray) and part.size]
+    assert {array.ctypes.data % CACHE_LINE for array in arrays} == {0}
