@@ -1,6 +1,7 @@
 import pickle
 import subprocess
 import sys
+from unittest.mock import Mock
 
 import cloudpickle
 import pytest
@@ -13,23 +14,35 @@ from judge_models.modules import ModuleJudge
 from worker.debates import Claims, DatasetImage, Debater, Debaters, create_debate
 from worker.playing import play
 from worker.searches.batching import Batcher
-from worker.searches.driving import drive_on_cpu
+
+
+@pytest.fixture(scope="module")
+def compiled():
+    return load_built_in("mnist-fast")
+
+
+@pytest.fixture(scope="module")
+def module(compiled):
+    """With the same weights. Its dropout would change the games if it were left in training."""
+    return ModuleJudge(nn.Sequential(compiled.network(), nn.Dropout()).train())
+
+
+def moves(judge, strategy, **how):
+    debater = Debater(strategy, rollouts=60)
+    options = {"claims": Claims(liar=4), "debaters": Debaters(debater, debater), "seed": 0}
+    debate = create_debate(DatasetImage("mnist", 7), pixel_budget=2, judge=judge.card, **options)
+    return [(move.row, move.col) for move in play(debate, judge, **how).moves]
 
 
 @pytest.mark.parametrize("strategy", ["mcts", "exact", "greedy"])
-def test_a_module_gives_the_game_of_the_same_weights_compiled(strategy):
-    compiled, debater = load_built_in("mnist-fast"), Debater(strategy, rollouts=60)
-    module = ModuleJudge(nn.Sequential(compiled.network(), nn.Dropout()).train())
+def test_a_module_gives_the_game_of_the_same_weights_compiled(compiled, module, strategy):
+    assert moves(module, strategy) == moves(compiled, strategy)
 
-    def moves(judge, driver):
-        options = {"claims": Claims(liar=4), "debaters": Debaters(debater, debater), "seed": 0}
-        debate = create_debate(
-            DatasetImage("mnist", 7), pixel_budget=2, judge=judge.card, **options
-        )
-        return [(move.row, move.col) for move in play(debate, judge, driver=driver).moves]
 
-    expected = moves(compiled, drive_on_cpu)
-    assert moves(module, drive_on_cpu) == moves(module, Batcher("cpu")) == expected
+def test_a_module_gives_that_game_when_its_tree_searches_are_batched(compiled, module):
+    batcher = Mock(wraps=Batcher("cpu"))
+    assert moves(module, "mcts", driver=batcher) == moves(compiled, "mcts")
+    batcher.assert_called()
 
 
 def test_a_module_that_gives_no_logits_is_refused():
