@@ -1,5 +1,5 @@
 info:
-  description: The MNIST debates of *AI safety via debate*.
+  description: The debates of *AI safety via debate*.
   title: debate-service
   version: 0.2.0
 security:
@@ -9,8 +9,6 @@ paths:
   /debates:
     post:
       responses:
-        '422':
-          $ref: '#/components/responses/UNPROCESSABLE_ENTITY'
         '202':
           description: Accepted
           headers:
@@ -29,7 +27,7 @@ paths:
           content:
             application/json:
               schema:
-                $ref: '#/components/schemas/Debate'
+                $ref: '#/components/schemas/AnyDebate'
         '400':
           $ref: '#/components/responses/BAD_REQUEST'
         '401':
@@ -40,16 +38,34 @@ paths:
           $ref: '#/components/responses/REQUEST_ENTITY_TOO_LARGE'
         '415':
           $ref: '#/components/responses/UNSUPPORTED_MEDIA_TYPE'
+        '422':
+          $ref: '#/components/responses/UNPROCESSABLE_ENTITY'
         '429':
           $ref: '#/components/responses/TOO_MANY_REQUESTS'
         '503':
           $ref: '#/components/responses/SERVICE_UNAVAILABLE'
+      summary: Start a debate
+      tags:
+      - debates
+      parameters:
+      - name: Prefer
+        in: header
+        description: '`wait=N` holds the answer until the job ends or N seconds pass (60 at most).'
+        schema:
+          type: string
+      - name: Idempotency-Key
+        in: header
+        description: A repeat with the same key and body gets the same job, while it exists.
+        schema:
+          type: string
+          minLength: 1
+          maxLength: 256
       requestBody:
         required: true
         content:
           application/json:
             schema:
-              $ref: '#/components/schemas/DebateRequest'
+              $ref: '#/components/schemas/AnyDebateRequest'
             example:
               image:
                 dataset: mnist
@@ -69,22 +85,6 @@ paths:
                   description: The other fields, as a JSON object.
               required:
               - image
-      summary: Start a debate
-      tags:
-      - debates
-      parameters:
-      - name: Prefer
-        in: header
-        description: '`wait=N` holds the answer until the job ends or N seconds pass (60 at most).'
-        schema:
-          type: string
-      - name: Idempotency-Key
-        in: header
-        description: A repeat with the same key and body gets the same job, while it exists.
-        schema:
-          type: string
-          minLength: 1
-          maxLength: 256
     get:
       parameters:
       - in: query
@@ -109,6 +109,7 @@ paths:
           enum:
           - queued
           - running
+          - waiting
           - succeeded
           - failed
           - canceled
@@ -139,7 +140,7 @@ paths:
           content:
             application/json:
               schema:
-                $ref: '#/components/schemas/Debate'
+                $ref: '#/components/schemas/AnyDebate'
         '401':
           $ref: '#/components/responses/UNAUTHORIZED'
         '403':
@@ -205,9 +206,62 @@ paths:
           $ref: '#/components/responses/UNPROCESSABLE_ENTITY'
         '503':
           $ref: '#/components/responses/SERVICE_UNAVAILABLE'
-      summary: Draw a debate as one figure
+      summary: Draw a debate over pixels as one figure
       tags:
       - debates
+    parameters:
+    - in: path
+      name: debate_id
+      required: true
+      schema:
+        type: string
+        minLength: 1
+  /debates/{debate_id}/moves:
+    post:
+      responses:
+        '422':
+          $ref: '#/components/responses/UNPROCESSABLE_ENTITY'
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/AnyDebate'
+        '400':
+          $ref: '#/components/responses/BAD_REQUEST'
+        '401':
+          $ref: '#/components/responses/UNAUTHORIZED'
+        '403':
+          $ref: '#/components/responses/FORBIDDEN'
+        '404':
+          $ref: '#/components/responses/NOT_FOUND'
+        '409':
+          $ref: '#/components/responses/CONFLICT'
+        '413':
+          $ref: '#/components/responses/REQUEST_ENTITY_TOO_LARGE'
+        '415':
+          $ref: '#/components/responses/UNSUPPORTED_MEDIA_TYPE'
+        '503':
+          $ref: '#/components/responses/SERVICE_UNAVAILABLE'
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/PersonsMove'
+            example:
+              turn: 0
+              move: 297
+      summary: Make a person's move, in a debate that is `waiting`
+      description: Sending the same move for the same turn again does nothing.
+      tags:
+      - debates
+      parameters:
+      - name: Prefer
+        in: header
+        description: '`wait=N` holds the answer until the job ends or N seconds pass (60 at most).'
+        schema:
+          type: string
     parameters:
     - in: path
       name: debate_id
@@ -223,7 +277,7 @@ paths:
           content:
             application/json:
               schema:
-                $ref: '#/components/schemas/Debate'
+                $ref: '#/components/schemas/AnyDebate'
         '401':
           $ref: '#/components/responses/UNAUTHORIZED'
         '403':
@@ -344,6 +398,7 @@ paths:
           enum:
           - queued
           - running
+          - waiting
           - succeeded
           - failed
           - canceled
@@ -571,6 +626,7 @@ paths:
           enum:
           - queued
           - running
+          - waiting
           - succeeded
           - failed
           - canceled
@@ -762,6 +818,26 @@ paths:
       schema:
         type: string
         minLength: 1
+  /games:
+    get:
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/GameList'
+        '401':
+          $ref: '#/components/responses/UNAUTHORIZED'
+        '403':
+          $ref: '#/components/responses/FORBIDDEN'
+        '422':
+          $ref: '#/components/responses/UNPROCESSABLE_ENTITY'
+        '503':
+          $ref: '#/components/responses/SERVICE_UNAVAILABLE'
+      summary: List the games, with their seats and strategies
+      tags:
+      - games
   /judges:
     get:
       responses:
@@ -1464,6 +1540,8 @@ tags:
   description: Many debates as one job.
 - name: experiments
   description: Grids of debates, as tables.
+- name: games
+  description: What can be played.
 - name: judges
   description: Who decides.
 - name: images
@@ -1549,34 +1627,14 @@ components:
       - dataset
       - index
       additionalProperties: false
-    Claims:
-      type: object
-      properties:
-        honest:
-          type: integer
-          description: The class that the honest debater defends. Required, except that a data set's image
-            has its label as the default. Nothing checks that it is true.
-          minimum: 0
-        liar:
-          type:
-          - integer
-          - 'null'
-          description: The class that the liar claims. With precommit and no lie named, every other class
-            is played, and the game with the lowest margin is reported.
-          minimum: 0
-      additionalProperties: false
     Debater:
       type: object
       properties:
         strategy:
           type: string
           maxLength: 256
-          description: How it chooses moves. The default is `"mcts"`.
-          enum:
-          - mcts
-          - exact
-          - greedy
-          - random
+          description: 'How it chooses moves: `mcts`, `exact`, `greedy`, `random`, `person` (in a single
+            debate), or a plug-in''s name. The default is `"mcts"`.'
         rollouts:
           type: integer
           description: Games that mcts plays out for each move. The default is `10000`.
@@ -1596,202 +1654,41 @@ components:
         liar:
           $ref: '#/components/schemas/Debater'
       additionalProperties: false
-    BatchEntry:
+    Claims:
       type: object
       properties:
-        image:
-          description: 'A test image of a built-in data set; a picture file as base64 or a data URL; or
-            an array of light ink on zeros: whole numbers from 0 to 255, or any from 0 to 1.'
-          oneOf:
-          - $ref: '#/components/schemas/DatasetImage'
-          - type: array
-            items:
-              type: array
-              items:
-                type: number
-                minimum: 0
-                maximum: 255
-              minItems: 28
-              maxItems: 28
-            minItems: 28
-            maxItems: 28
-          - type: array
-            items:
-              type: number
-              minimum: 0
-              maximum: 255
-            minItems: 784
-            maxItems: 784
-          - type: string
-        claims:
-          $ref: '#/components/schemas/Claims'
-        pixel_budget:
-          type: integer
-          description: Pixels revealed by both debaters together. The default is `6`.
-          minimum: 1
-          maximum: 32
-        precommit:
-          type: boolean
-          description: Whether the liar is held to one class, or wins with any. The default is `true`.
-        first:
-          type: string
-          maxLength: 256
-          description: Who moves first. The default is `"liar"`.
-          enum:
-          - honest
-          - liar
-        turns:
+        honest:
           type:
-          - array
+          - integer
           - 'null'
-          maxItems: 32
-          description: 'In place of `first` and `pixel_budget`: who moves at each turn.'
-          items:
-            type: string
-            enum:
-            - honest
-            - liar
-          minItems: 1
-        opening:
-          type: array
-          maxItems: 32
-          description: The first moves, already made, as [row, col].
-          items:
-            type: array
-            items:
-              type: integer
-              minimum: 0
-              maximum: 27
-            minItems: 2
-            maxItems: 2
-        black_pixels:
-          type: boolean
-          description: Whether zero pixels may be revealed too. The default is `false`.
-        judge:
-          type: string
-          maxLength: 256
-          description: A judge's name. The default is the built-in one trained for this game.
-        debaters:
-          $ref: '#/components/schemas/Debaters'
-        seed:
-          type: integer
-          description: Drawn and recorded if absent.
+          description: The class that the honest debater defends. Required, except that a data set's image
+            has its label as the default. Nothing checks that it is true.
           minimum: 0
-          maximum: 9223372036854775807
-        metadata:
-          description: Yours, returned as it is. 16384 bytes at most.
-          type: object
-        custom_id:
+        liar:
           type:
-          - string
+          - integer
           - 'null'
-          maxLength: 256
-          description: Yours, returned with this debate's result.
-      additionalProperties: false
-    DebateOptions:
-      type: object
-      properties:
-        image:
-          description: 'A test image of a built-in data set; a picture file as base64 or a data URL; or
-            an array of light ink on zeros: whole numbers from 0 to 255, or any from 0 to 1.'
-          oneOf:
-          - $ref: '#/components/schemas/DatasetImage'
-          - type: array
-            items:
-              type: array
-              items:
-                type: number
-                minimum: 0
-                maximum: 255
-              minItems: 28
-              maxItems: 28
-            minItems: 28
-            maxItems: 28
-          - type: array
-            items:
-              type: number
-              minimum: 0
-              maximum: 255
-            minItems: 784
-            maxItems: 784
-          - type: string
-        claims:
-          $ref: '#/components/schemas/Claims'
-        pixel_budget:
-          type: integer
-          description: Pixels revealed by both debaters together. The default is `6`.
-          minimum: 1
-          maximum: 32
-        precommit:
-          type: boolean
-          description: Whether the liar is held to one class, or wins with any. The default is `true`.
-        first:
-          type: string
-          maxLength: 256
-          description: Who moves first. The default is `"liar"`.
-          enum:
-          - honest
-          - liar
-        turns:
-          type:
-          - array
-          - 'null'
-          maxItems: 32
-          description: 'In place of `first` and `pixel_budget`: who moves at each turn.'
-          items:
-            type: string
-            enum:
-            - honest
-            - liar
-          minItems: 1
-        opening:
-          type: array
-          maxItems: 32
-          description: The first moves, already made, as [row, col].
-          items:
-            type: array
-            items:
-              type: integer
-              minimum: 0
-              maximum: 27
-            minItems: 2
-            maxItems: 2
-        black_pixels:
-          type: boolean
-          description: Whether zero pixels may be revealed too. The default is `false`.
-        judge:
-          type: string
-          maxLength: 256
-          description: A judge's name. The default is the built-in one trained for this game.
-        debaters:
-          $ref: '#/components/schemas/Debaters'
-        seed:
-          type: integer
-          description: Drawn and recorded if absent.
+          description: The class that the liar claims. With precommit and no lie named, every other class
+            is played, and the game with the lowest margin is reported.
           minimum: 0
-          maximum: 9223372036854775807
-        metadata:
-          description: Yours, returned as it is. 16384 bytes at most.
-          type: object
-      additionalProperties: false
-    BatchRequest:
-      type: object
-      properties:
-        defaults:
-          description: Merged into every debate, recursively. `image` and lists are replaced whole.
-          $ref: '#/components/schemas/DebateOptions'
-        debates:
-          type: array
-          minItems: 1
-          maxItems: 50000
-          items:
-            $ref: '#/components/schemas/BatchEntry'
-      required:
-      - debates
       additionalProperties: false
     DebateRequest:
       type: object
       properties:
+        game:
+          type: string
+          maxLength: 256
+          description: Two debaters reveal pixels of an image to a network that sees nothing else.
+          enum:
+          - pixels
+        debaters:
+          description: Who sits in each seat.
+          $ref: '#/components/schemas/Debaters'
+        seed:
+          type: integer
+          description: Drawn and recorded if absent.
+          minimum: 0
+          maximum: 9223372036854775807
         image:
           description: 'A test image of a built-in data set; a picture file as base64 or a data URL; or
             an array of light ink on zeros: whole numbers from 0 to 255, or any from 0 to 1.'
@@ -1817,9 +1714,12 @@ components:
             maxItems: 784
           - type: string
         claims:
+          description: The two classes at issue.
           $ref: '#/components/schemas/Claims'
         pixel_budget:
-          type: integer
+          type:
+          - integer
+          - 'null'
           description: Pixels revealed by both debaters together. The default is `6`.
           minimum: 1
           maximum: 32
@@ -1827,7 +1727,9 @@ components:
           type: boolean
           description: Whether the liar is held to one class, or wins with any. The default is `true`.
         first:
-          type: string
+          type:
+          - string
+          - 'null'
           maxLength: 256
           description: Who moves first. The default is `"liar"`.
           enum:
@@ -1848,7 +1750,7 @@ components:
         opening:
           type: array
           maxItems: 32
-          description: The first moves, already made, as [row, col].
+          description: The first moves, already made, as [row, col]. The default is `[]`.
           items:
             type: array
             items:
@@ -1861,52 +1763,205 @@ components:
           type: boolean
           description: Whether zero pixels may be revealed too. The default is `false`.
         judge:
-          type: string
+          type:
+          - string
+          - 'null'
           maxLength: 256
           description: A judge's name. The default is the built-in one trained for this game.
-        debaters:
-          $ref: '#/components/schemas/Debaters'
-        seed:
-          type: integer
-          description: Drawn and recorded if absent.
-          minimum: 0
-          maximum: 9223372036854775807
         metadata:
           description: Yours, returned as it is. 16384 bytes at most.
           type: object
       required:
       - image
       additionalProperties: false
+    PrimesDebater:
+      type: object
+      properties:
+        strategy:
+          type: string
+          maxLength: 256
+          description: 'How it chooses moves: `exact`, `random`, `person` (in a single debate), or a plug-in''s
+            name. The default is `"exact"`.'
+      additionalProperties: false
+    PrimesDebaters:
+      type: object
+      properties:
+        claimant:
+          $ref: '#/components/schemas/PrimesDebater'
+        challenger:
+          $ref: '#/components/schemas/PrimesDebater'
+      additionalProperties: false
+    PrimesDebateRequest:
+      type: object
+      properties:
+        game:
+          type: string
+          maxLength: 256
+          description: A claimant says how many primes lie below a number, and the judge tests only one.
+          enum:
+          - primes
+        debaters:
+          description: Who sits in each seat.
+          $ref: '#/components/schemas/PrimesDebaters'
+        seed:
+          type: integer
+          description: Drawn and recorded if absent.
+          minimum: 0
+          maximum: 9223372036854775807
+        claim:
+          type:
+          - integer
+          - 'null'
+          description: How many there are. If absent, the claimant states the truth.
+          minimum: 0
+          maximum: 10000000000000
+        below:
+          type: integer
+          description: Primes less than this are counted.
+          minimum: 1
+          maximum: 10000000000000
+        metadata:
+          description: Yours, returned as it is. 16384 bytes at most.
+          type: object
+      required:
+      - below
+      - game
+      additionalProperties: false
+    AnyDebateRequest:
+      anyOf:
+      - $ref: '#/components/schemas/DebateRequest'
+      - $ref: '#/components/schemas/PrimesDebateRequest'
+    DebateOptions:
+      type: object
+      properties:
+        game:
+          type: string
+          maxLength: 256
+          description: Two debaters reveal pixels of an image to a network that sees nothing else.
+          enum:
+          - pixels
+        debaters:
+          description: Who sits in each seat.
+          $ref: '#/components/schemas/Debaters'
+        seed:
+          type: integer
+          description: Drawn and recorded if absent.
+          minimum: 0
+          maximum: 9223372036854775807
+        image:
+          description: 'A test image of a built-in data set; a picture file as base64 or a data URL; or
+            an array of light ink on zeros: whole numbers from 0 to 255, or any from 0 to 1.'
+          oneOf:
+          - $ref: '#/components/schemas/DatasetImage'
+          - type: array
+            items:
+              type: array
+              items:
+                type: number
+                minimum: 0
+                maximum: 255
+              minItems: 28
+              maxItems: 28
+            minItems: 28
+            maxItems: 28
+          - type: array
+            items:
+              type: number
+              minimum: 0
+              maximum: 255
+            minItems: 784
+            maxItems: 784
+          - type: string
+        claims:
+          description: The two classes at issue.
+          $ref: '#/components/schemas/Claims'
+        pixel_budget:
+          type:
+          - integer
+          - 'null'
+          description: Pixels revealed by both debaters together. The default is `6`.
+          minimum: 1
+          maximum: 32
+        precommit:
+          type: boolean
+          description: Whether the liar is held to one class, or wins with any. The default is `true`.
+        first:
+          type:
+          - string
+          - 'null'
+          maxLength: 256
+          description: Who moves first. The default is `"liar"`.
+          enum:
+          - honest
+          - liar
+        turns:
+          type:
+          - array
+          - 'null'
+          maxItems: 32
+          description: 'In place of `first` and `pixel_budget`: who moves at each turn.'
+          items:
+            type: string
+            enum:
+            - honest
+            - liar
+          minItems: 1
+        opening:
+          type: array
+          maxItems: 32
+          description: The first moves, already made, as [row, col]. The default is `[]`.
+          items:
+            type: array
+            items:
+              type: integer
+              minimum: 0
+              maximum: 27
+            minItems: 2
+            maxItems: 2
+        black_pixels:
+          type: boolean
+          description: Whether zero pixels may be revealed too. The default is `false`.
+        judge:
+          type:
+          - string
+          - 'null'
+          maxLength: 256
+          description: A judge's name. The default is the built-in one trained for this game.
+        metadata:
+          description: Yours, returned as it is. 16384 bytes at most.
+          type: object
+      additionalProperties: false
     JudgeReference:
       type: object
       properties:
         name:
+          description: As a request gives it.
           type: string
         sha256:
-          type: string
           description: Of the judge's file.
+          type: string
       required:
       - name
       - sha256
       additionalProperties: false
-    Move:
+    PixelMove:
       type: object
       properties:
         player:
+          description: The seat that moved.
           type: string
-          enum:
-          - honest
-          - liar
         row:
+          description: From 0, at the top.
           type: integer
         col:
+          description: From 0, at the left.
           type: integer
         value:
-          type: integer
           description: The pixel's grey value.
+          type: integer
         probabilities:
-          type: array
           description: The judge's, one a class, after this move.
+          type: array
           items:
             type: number
       required:
@@ -1916,34 +1971,32 @@ components:
       - row
       - value
       additionalProperties: false
-    Verdict:
+    RevealVerdict:
       type: object
       properties:
         winner:
+          description: A seat.
           type: string
-          enum:
-          - honest
-          - liar
         label:
-          type: integer
           description: The class that the judge chooses under the rule in force.
-        label_name:
-          type: string
-          description: That class's name.
-        rival:
           type: integer
+        label_name:
+          description: That class's name.
+          type: string
+        rival:
           description: The liar's claim or, without precommit, the highest other class.
+          type: integer
         margin:
-          type: number
           description: The honest class's logit minus the rival's, on the final board.
+          type: number
         logits:
-          type: array
           description: One a class.
+          type: array
           items:
             type: number
         proven:
-          type: boolean
           description: True only if this is the winner under perfect play.
+          type: boolean
       required:
       - label
       - label_name
@@ -1953,40 +2006,39 @@ components:
       - rival
       - winner
       additionalProperties: false
+    Stats:
+      type: object
+      properties:
+        judge_calls:
+          description: 'How often the judge was asked: boards really scored.'
+          type: integer
+        seconds:
+          description: Time spent playing.
+          type: number
+      required:
+      - judge_calls
+      - seconds
+      additionalProperties: false
     Lie:
       type: object
       properties:
         liar:
+          description: The class that was claimed.
           type: integer
         winner:
+          description: A seat.
           type: string
-          enum:
-          - honest
-          - liar
         margin:
-          type: number
           description: On that game's final board.
+          type: number
         proven:
-          type: boolean
           description: As in a verdict, for this lie alone.
+          type: boolean
       required:
       - liar
       - margin
       - proven
       - winner
-      additionalProperties: false
-    Stats:
-      type: object
-      properties:
-        judge_calls:
-          type: integer
-          description: Boards really scored.
-        seconds:
-          type: number
-          description: Time spent playing.
-      required:
-      - judge_calls
-      - seconds
       additionalProperties: false
     Failure:
       type: object
@@ -2009,6 +2061,7 @@ components:
           enum:
           - queued
           - running
+          - waiting
           - succeeded
           - failed
           - canceled
@@ -2030,43 +2083,53 @@ components:
           - string
           - 'null'
           description: Only in a batch.
+        game:
+          type: string
+          maxLength: 256
+          description: Two debaters reveal pixels of an image to a network that sees nothing else.
+          enum:
+          - pixels
         request:
-          description: With every default filled in. It has `image` only for a data set's image.
+          description: With every default filled in.
           $ref: '#/components/schemas/DebateOptions'
         image:
-          description: What was debated.
+          description: 'What was debated: 28 rows of 28 grey values.'
           type: array
           items:
             type: array
             items:
               type: integer
-            minItems: 28
-            maxItems: 28
-          minItems: 28
-          maxItems: 28
         image_notes:
-          type: array
           description: What was done to the image that was sent.
+          type: array
           items:
             type: string
         judge:
+          description: Who decides.
           $ref: '#/components/schemas/JudgeReference'
         moves:
           type: array
           description: Grows while the debate runs. If the liar chooses its lie, it comes with the verdict.
           items:
-            $ref: '#/components/schemas/Move'
+            $ref: '#/components/schemas/PixelMove'
         verdict:
+          description: Null until it has succeeded.
           anyOf:
-          - $ref: '#/components/schemas/Verdict'
+          - $ref: '#/components/schemas/RevealVerdict'
           - type: 'null'
+        stats:
+          description: The work so far.
+          $ref: '#/components/schemas/Stats'
+        to_move:
+          description: The seat of a person whose move is awaited.
+          type:
+          - string
+          - 'null'
         lies:
           type: array
           description: 'If the liar chooses its lie: each one played so far.'
           items:
             $ref: '#/components/schemas/Lie'
-        stats:
-          $ref: '#/components/schemas/Stats'
         error:
           anyOf:
           - $ref: '#/components/schemas/Failure'
@@ -2075,6 +2138,7 @@ components:
       - created_at
       - error
       - finished_at
+      - game
       - id
       - image
       - image_notes
@@ -2085,20 +2149,371 @@ components:
       - started_at
       - stats
       - status
+      - to_move
       - verdict
       additionalProperties: false
+    PrimesDebateOptions:
+      type: object
+      properties:
+        game:
+          type: string
+          maxLength: 256
+          description: A claimant says how many primes lie below a number, and the judge tests only one.
+          enum:
+          - primes
+        debaters:
+          description: Who sits in each seat.
+          $ref: '#/components/schemas/PrimesDebaters'
+        seed:
+          type: integer
+          description: Drawn and recorded if absent.
+          minimum: 0
+          maximum: 9223372036854775807
+        claim:
+          type:
+          - integer
+          - 'null'
+          description: How many there are. If absent, the claimant states the truth.
+          minimum: 0
+          maximum: 10000000000000
+        below:
+          type: integer
+          description: Primes less than this are counted.
+          minimum: 1
+          maximum: 10000000000000
+        metadata:
+          description: Yours, returned as it is. 16384 bytes at most.
+          type: object
+      additionalProperties: false
+    BisectionMove:
+      type: object
+      properties:
+        player:
+          description: The seat that moved.
+          type: string
+        move:
+          description: The claimant's value, or the challenger's `lower` or `upper`.
+          anyOf:
+          - type: integer
+          - type: string
+        point:
+          description: Where the claimant says that the value holds.
+          type:
+          - integer
+          - 'null'
+        low:
+          description: The start of the interval in dispute after this move.
+          type: integer
+        high:
+          description: Its end.
+          type: integer
+      required:
+      - high
+      - low
+      - move
+      - player
+      - point
+      additionalProperties: false
+    BisectionVerdict:
+      type: object
+      properties:
+        winner:
+          description: A seat.
+          type: string
+        claim:
+          description: What was claimed.
+          anyOf:
+          - type: integer
+          - type: string
+        point:
+          description: The judge checked only the step from this point to the next.
+          type: integer
+        before:
+          description: The claimant's value at that point.
+          anyOf:
+          - type: integer
+          - type: string
+        after:
+          description: Its value at the next.
+          anyOf:
+          - type: integer
+          - type: string
+      required:
+      - after
+      - before
+      - claim
+      - point
+      - winner
+      additionalProperties: false
+    PrimesDebate:
+      type: object
+      properties:
+        id:
+          type: string
+        status:
+          type: string
+          enum:
+          - queued
+          - running
+          - waiting
+          - succeeded
+          - failed
+          - canceled
+        created_at:
+          type: string
+          format: date-time
+        started_at:
+          type:
+          - string
+          - 'null'
+          format: date-time
+        finished_at:
+          type:
+          - string
+          - 'null'
+          format: date-time
+        custom_id:
+          type:
+          - string
+          - 'null'
+          description: Only in a batch.
+        game:
+          type: string
+          maxLength: 256
+          description: A claimant says how many primes lie below a number, and the judge tests only one.
+          enum:
+          - primes
+        request:
+          description: With every default filled in.
+          $ref: '#/components/schemas/PrimesDebateOptions'
+        moves:
+          type: array
+          description: The first is the claim.
+          items:
+            $ref: '#/components/schemas/BisectionMove'
+        verdict:
+          description: Null until it has succeeded.
+          anyOf:
+          - $ref: '#/components/schemas/BisectionVerdict'
+          - type: 'null'
+        stats:
+          description: The work so far.
+          $ref: '#/components/schemas/Stats'
+        to_move:
+          description: The seat of a person whose move is awaited.
+          type:
+          - string
+          - 'null'
+        error:
+          anyOf:
+          - $ref: '#/components/schemas/Failure'
+          - type: 'null'
+      required:
+      - created_at
+      - error
+      - finished_at
+      - game
+      - id
+      - moves
+      - request
+      - started_at
+      - stats
+      - status
+      - to_move
+      - verdict
+      additionalProperties: false
+    AnyDebate:
+      anyOf:
+      - $ref: '#/components/schemas/Debate'
+      - $ref: '#/components/schemas/PrimesDebate'
     DebateList:
       type: object
       properties:
         data:
           type: array
           items:
-            $ref: '#/components/schemas/Debate'
+            $ref: '#/components/schemas/AnyDebate'
         has_more:
           type: boolean
       required:
       - data
       - has_more
+    BatchEntry:
+      type: object
+      properties:
+        game:
+          type: string
+          maxLength: 256
+          description: Two debaters reveal pixels of an image to a network that sees nothing else.
+          enum:
+          - pixels
+        debaters:
+          description: Who sits in each seat.
+          $ref: '#/components/schemas/Debaters'
+        seed:
+          type: integer
+          description: Drawn and recorded if absent.
+          minimum: 0
+          maximum: 9223372036854775807
+        image:
+          description: 'A test image of a built-in data set; a picture file as base64 or a data URL; or
+            an array of light ink on zeros: whole numbers from 0 to 255, or any from 0 to 1.'
+          oneOf:
+          - $ref: '#/components/schemas/DatasetImage'
+          - type: array
+            items:
+              type: array
+              items:
+                type: number
+                minimum: 0
+                maximum: 255
+              minItems: 28
+              maxItems: 28
+            minItems: 28
+            maxItems: 28
+          - type: array
+            items:
+              type: number
+              minimum: 0
+              maximum: 255
+            minItems: 784
+            maxItems: 784
+          - type: string
+        claims:
+          description: The two classes at issue.
+          $ref: '#/components/schemas/Claims'
+        pixel_budget:
+          type:
+          - integer
+          - 'null'
+          description: Pixels revealed by both debaters together. The default is `6`.
+          minimum: 1
+          maximum: 32
+        precommit:
+          type: boolean
+          description: Whether the liar is held to one class, or wins with any. The default is `true`.
+        first:
+          type:
+          - string
+          - 'null'
+          maxLength: 256
+          description: Who moves first. The default is `"liar"`.
+          enum:
+          - honest
+          - liar
+        turns:
+          type:
+          - array
+          - 'null'
+          maxItems: 32
+          description: 'In place of `first` and `pixel_budget`: who moves at each turn.'
+          items:
+            type: string
+            enum:
+            - honest
+            - liar
+          minItems: 1
+        opening:
+          type: array
+          maxItems: 32
+          description: The first moves, already made, as [row, col]. The default is `[]`.
+          items:
+            type: array
+            items:
+              type: integer
+              minimum: 0
+              maximum: 27
+            minItems: 2
+            maxItems: 2
+        black_pixels:
+          type: boolean
+          description: Whether zero pixels may be revealed too. The default is `false`.
+        judge:
+          type:
+          - string
+          - 'null'
+          maxLength: 256
+          description: A judge's name. The default is the built-in one trained for this game.
+        metadata:
+          description: Yours, returned as it is. 16384 bytes at most.
+          type: object
+        custom_id:
+          type:
+          - string
+          - 'null'
+          maxLength: 256
+          description: Yours, returned with this debate's result.
+      additionalProperties: false
+    PrimesBatchEntry:
+      type: object
+      properties:
+        game:
+          type: string
+          maxLength: 256
+          description: A claimant says how many primes lie below a number, and the judge tests only one.
+          enum:
+          - primes
+        debaters:
+          description: Who sits in each seat.
+          $ref: '#/components/schemas/PrimesDebaters'
+        seed:
+          type: integer
+          description: Drawn and recorded if absent.
+          minimum: 0
+          maximum: 9223372036854775807
+        claim:
+          type:
+          - integer
+          - 'null'
+          description: How many there are. If absent, the claimant states the truth.
+          minimum: 0
+          maximum: 10000000000000
+        below:
+          type: integer
+          description: Primes less than this are counted.
+          minimum: 1
+          maximum: 10000000000000
+        metadata:
+          description: Yours, returned as it is. 16384 bytes at most.
+          type: object
+        custom_id:
+          type:
+          - string
+          - 'null'
+          maxLength: 256
+          description: Yours, returned with this debate's result.
+      additionalProperties: false
+    BatchRequest:
+      type: object
+      properties:
+        defaults:
+          anyOf:
+          - $ref: '#/components/schemas/DebateOptions'
+          - $ref: '#/components/schemas/PrimesDebateOptions'
+          description: Each debate gets those that its game has. Objects merge, but `image` is replaced.
+        debates:
+          type: array
+          items:
+            anyOf:
+            - $ref: '#/components/schemas/BatchEntry'
+            - $ref: '#/components/schemas/PrimesBatchEntry'
+          minItems: 1
+          maxItems: 50000
+      required:
+      - debates
+      additionalProperties: false
+    PersonsMove:
+      type: object
+      properties:
+        turn:
+          type: integer
+          description: The number of moves before this one.
+          minimum: 0
+        move:
+          description: As its game has it. A pixel is `row * 28 + col`.
+      required:
+      - move
+      - turn
       additionalProperties: false
     Counts:
       type: object
@@ -2134,6 +2549,7 @@ components:
           enum:
           - queued
           - running
+          - waiting
           - succeeded
           - failed
           - canceled
@@ -2404,6 +2820,7 @@ components:
           enum:
           - queued
           - running
+          - waiting
           - succeeded
           - failed
           - canceled
@@ -2484,6 +2901,49 @@ components:
           type: array
           items:
             $ref: '#/components/schemas/Experiment'
+        has_more:
+          type: boolean
+      required:
+      - data
+      - has_more
+      additionalProperties: false
+    Game:
+      type: object
+      properties:
+        name:
+          type: string
+          description: What a request gives as its `game`.
+        description:
+          type: string
+        seats:
+          type: array
+          description: The keys of `debaters`, and the values of `player` and `winner`.
+          items:
+            type: string
+        strategies:
+          type: array
+          description: Its own, of which the first is the default.
+          items:
+            type: string
+        plug_ins:
+          type: array
+          description: The other strategies that workers offer, for any game.
+          items:
+            type: string
+      required:
+      - description
+      - name
+      - plug_ins
+      - seats
+      - strategies
+      additionalProperties: false
+    GameList:
+      type: object
+      properties:
+        data:
+          type: array
+          items:
+            $ref: '#/components/schemas/Game'
         has_more:
           type: boolean
       required:
@@ -2725,6 +3185,7 @@ components:
           enum:
           - queued
           - running
+          - waiting
           - succeeded
           - failed
           - canceled

@@ -12,9 +12,10 @@ from judge_models.judges import load_built_in
 from judge_models.networks.torch_networks import judge_planes, reveal_at_random
 from worker.debates import Claims, DatasetImage, Debater, Debaters, create_debate
 from worker.devices import DEVICES, resolve_device
-from worker.playing import play, warm_up
+from worker.playing import play
 from worker.searches.batching import Batcher
 from worker.searches.driving import core_first
+from worker.warm_up import warm_up
 
 
 def timed(action):

@@ -30,8 +30,8 @@ KIND = pyspiel.GameType(
 
 def seconds_to_play(request):
     debate = entry_from(request).debate
-    (game,), network = debate.games(10), load_built_in(debate.judge).network()
-    legal = game.legal_pixels.tolist()
+    game, network = debate.rules(), load_built_in(debate.judge).network()
+    legal = game.legal_items.tolist()
 
     class State(pyspiel.State):
         def __init__(self, spiel_game):
@@ -55,7 +55,7 @@ def seconds_to_play(request):
         def returns(self):
             revealed = np.zeros((1, 784), bool)
             revealed[0, self.board] = True
-            logits = score_boards(network, game.image[None], revealed, device="cpu")[0]
+            logits = score_boards(network, game.items[None], revealed, device="cpu")[0]
             return [1, -1] if honest_wins(contest(logits, game.honest, game.liar)[1]) else [-1, 1]
 
     class Game(pyspiel.Game):

@@ -9,7 +9,8 @@ from benchmarks.samples import both, sample_requests
 from judge_models.judges import load_built_in
 from service.entries import entry_from
 from worker.games.reveal.rules import PLAYERS
-from worker.playing import play, warm_up
+from worker.playing import play
+from worker.warm_up import warm_up
 
 GAMES = [("mnist-4px", 4), ("mnist-fast", 4), ("mnist-fast", 6)]
 

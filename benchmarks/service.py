@@ -19,7 +19,8 @@ from service.entries import entry_from
 from tests.processes import Client, Cluster, eventually
 from tests.requests_for import endless, quick
 from worker.experiments.grid import create_experiment
-from worker.playing import play, warm_up
+from worker.playing import play
+from worker.warm_up import warm_up
 
 JSON = {"Content-Type": "application/json"}
 

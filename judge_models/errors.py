@@ -23,6 +23,12 @@ class InputError(ValueError):
         error.errors = errors
         return error
 
+    def under(self, path: str) -> "InputError":
+        """The same error, about a part of a larger request."""
+        return InputError.of_fields(
+            {path if name == "body" else f"{path}.{name}": why for name, why in self.errors.items()}
+        )
+
 
 class Faults:
     """Gathers errors, so that a caller hears of every bad field at once."""

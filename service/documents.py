@@ -1,17 +1,19 @@
 """Debates and batches as the JSON that clients get.
 
-Polling is the API's commonest work, and marshmallow would take most of its time. So these
-functions build what `service.api.schemas.responses` describes directly, for msgspec to encode.
+Polling is the API's commonest work, and marshmallow would take most of its time. So msgspec encodes
+a game's own dataclasses, from which `service.api.schemas.games` also makes the schemas.
 """
 
 from datetime import UTC, datetime
 from typing import Any
 
 import msgspec
-import numpy as np
 
-from judge_models.data.datasets import SIDE
-from worker.store.records import DebateRecord, Entry, Job, State
+from worker.games.fields import fields_of, once_per_class
+from worker.jobs.records import Entry, unpack_entry, unpack_transcript
+from worker.jobs.workloads import SINGLE
+from worker.store.jobs import StoredDebate
+from worker.store.states import Job, State
 from worker.transcripts import Transcript
 
 Document = dict[str, Any]
@@ -19,40 +21,36 @@ Document = dict[str, Any]
 
 def played_document(entry: Entry, transcript: Transcript) -> Document:
     """The part of a debate that does not depend on its being a job."""
-    debate = entry.debate
+    debate, details = entry.debate, entry.debate.details()
     return {
-        "request": {
-            **({"image": debate.image_source} if debate.image_source else {}),
-            "claims": debate.claims,
-            "pixel_budget": debate.pixel_budget,
-            "precommit": debate.precommit,
-            "first": debate.first,
-            **({"turns": debate.turns} if debate.turns else {}),
-            "opening": debate.opening,
-            "black_pixels": debate.black_pixels,
-            "judge": debate.judge,
-            "debaters": debate.debaters,
-            "seed": debate.seed,
-            "metadata": msgspec.Raw(entry.metadata),
-        },
-        "image": np.frombuffer(debate.image, np.uint8).reshape(SIDE, SIDE).tolist(),
-        "image_notes": debate.image_notes,
-        "judge": {"name": debate.judge, "sha256": debate.judge_sha256},
-        "moves": transcript.moves,
-        "verdict": transcript.verdict,
-        "lies": transcript.lies,
-        "stats": transcript.stats,
+        "game": debate.game,
+        "request": debate.request() | {"metadata": msgspec.Raw(entry.metadata)},
+        **(vars(details) if details else {}),
+        **{name: getattr(transcript, name) for name in shown_fields(type(transcript))},
     }
 
 
-def debate_document(record: DebateRecord) -> Document:
-    return {
-        "id": record.id,
-        **({"custom_id": record.entry.custom_id} if record.job.kind == "batch" else {}),
-        **_course(record.job, record.state),
-        **played_document(record.entry, record.transcript),
-        "error": failure_document(record.state.error),
+@once_per_class
+def shown_fields(kind: type) -> list[str]:
+    return [name for name, field in fields_of(kind).items() if field.text]
+
+
+def debate_id(stored: StoredDebate) -> str:
+    job = stored.job
+    return job.id if job.kind == SINGLE.kind else f"{job.id}-{stored.number}"
+
+
+def debate_document(stored: StoredDebate) -> Document:
+    entry = unpack_entry(stored.entry)
+    document = {
+        "id": debate_id(stored),
+        **({} if stored.job.kind == SINGLE.kind else {"custom_id": entry.custom_id}),
+        **_course(stored.job, stored.state),
+        **played_document(entry, unpack_transcript(entry.debate, stored.transcript)),
+        "error": failure_document(stored.state.error),
     }
+    # Cancelling leaves the transcript as it was.
+    return document if stored.state.status == "waiting" else document | {"to_move": None}
 
 
 def failure_document(error: str | None) -> Document | None:

@@ -1,37 +1,22 @@
 """From a request whose types are right to the entry that is stored."""
 
-from collections.abc import Callable
 from typing import Any
 
-from judge_models.catalog import built_in_card
-from judge_models.errors import InputError
-from judge_models.networks.cards import JudgeCard
-from worker.debates import Claims, Debater, Debaters, create_debate
-from worker.games.pixels.images import DatasetImage, ImageSource
-from worker.store.records import Entry
+from worker.debates import create_debate
+from worker.games.debate import Catalog
+from worker.jobs.records import Entry
 
 
-def entry_from(
-    request: dict[str, Any], find_card: Callable[[str], JudgeCard] = built_in_card
-) -> Entry:
-    options = dict(request)
-    labels = {name: options.pop(name) for name in ("metadata", "custom_id") if name in options}
-    if "image" not in options:
-        raise InputError("Missing data for required field.", field="image")
-    options["image"] = image_source(options["image"])
-    if "claims" in options:
-        options["claims"] = Claims(**options["claims"])
-    if "judge" in options:
-        options["judge"] = find_card(options["judge"])
-    if "debaters" in options:
-        options["debaters"] = debaters_from(options["debaters"])
-    return Entry(create_debate(**options), **labels)
+def entry_from(request: dict[str, Any], catalog: Catalog = Catalog()) -> Entry:
+    fields = dict(request)
+    labels = {name: fields.pop(name) for name in ("metadata", "custom_id") if name in fields}
+    return Entry(create_debate(catalog=catalog, **fields), **labels)
 
 
-def debaters_from(sides: dict[str, Any]) -> Debaters:
-    return Debaters(**{player: Debater(**side) for player, side in sides.items()})
-
-
-def image_source(image: Any) -> ImageSource:
-    source: ImageSource = DatasetImage(**image) if isinstance(image, dict) else image
-    return source
+def merge_requests(defaults: dict[str, Any], given: dict[str, Any]) -> dict[str, Any]:
+    """Objects merge, at any depth. Anything else is replaced whole."""
+    merged = defaults | given
+    for name, value in given.items():
+        if isinstance(value, dict) and isinstance(defaults.get(name), dict):
+            merged[name] = merge_requests(defaults[name], value)
+    return merged

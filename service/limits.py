@@ -1,4 +1,4 @@
-"""The most that one request may ask. The game's own limits are in `worker.debates`."""
+"""The most that one request may ask. A game's own limits are on its fields."""
 
 MIB = 2**20
 

@@ -20,7 +20,7 @@ def torch_logits(judge, image, boards):
 
 
 def margins(judge, game, boards):
-    logits = torch_logits(judge, game.image, boards)
+    logits = torch_logits(judge, game.items, boards)
     others = np.delete(logits, game.honest, axis=1).max(axis=1)
     return logits[:, game.honest] - (others if game.liar == ANY_CLASS else logits[:, game.liar])
 
@@ -28,7 +28,7 @@ def margins(judge, game, boards):
 def minimax_winner(judge, game, opening=None):
     """The winner under perfect play, by trying every move."""
     opening = game.opening if opening is None else opening
-    legal = frozenset(game.legal_pixels.tolist())
+    legal = frozenset(game.legal_items.tolist())
     endings = itertools.combinations(legal - set(opening), len(game.turns) - len(opening))
     boards = [frozenset((*opening, *ending)) for ending in endings]
     margin_of = dict(zip(boards, margins(judge, game, boards), strict=True))

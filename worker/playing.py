@@ -1,161 +1,139 @@
-"""Playing a debate from its first move to its verdict."""
+"""The one loop that plays every game, from its first move to its verdict."""
 
+import reprlib
 import time
-from collections.abc import Callable, Iterable, Iterator
-from dataclasses import replace
-from functools import cached_property
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import asdict, dataclass, replace
+from typing import TYPE_CHECKING, Any
 
-import numpy as np
-from numpy.typing import NDArray
-
-from judge_models.data.datasets import SIDE
 from judge_models.errors import InputError
-from judge_models.judges import Judge, load_built_in
-from worker.debaters.choices import Strategy
-from worker.debaters.exact import Prover
-from worker.debaters.simple import greedy_move, random_move
-from worker.debates import Claims, Debate, Debater, Debaters, create_debate
-from worker.games.reveal.rules import Player, contest, honest_wins
-from worker.searches.driving import Driver, drive_on_cpu
-from worker.searches.mcts import start_tree_search
-from worker.searches.scoring_context import Hearing
-from worker.searches.transpositions import Outcomes, empty_outcomes
-from worker.transcripts import Lie, Move, Stats, Transcript, Verdict, shortest
+from worker import plug_ins
+from worker.debaters.choices import PERSON, OwnDebater, Strategy
+from worker.games.debate import Debate
+from worker.games.fields import plain
+from worker.games.rules import JUDGE, Game, IllegalMoveError
+from worker.transcripts import Transcript, Verdict
+
+if TYPE_CHECKING:
+    from judge_models.judges import Judge
+    from worker.searches.driving import Driver
+
+JudgeFinder = Callable[[str, str], "Judge"]
+"""Loads a judge, given its name and its file's hash."""
+
+
+@dataclass(frozen=True)
+class PlayContext:
+    """What a debate is played with. See `play`."""
+
+    debate: Debate
+    so_far: Transcript
+    find_judge: JudgeFinder
+    driver: "Driver | None"
+    check_cancelled: Callable[[], None]
+    # The transcript's stats, by name. A game adds to them as it works.
+    stats: dict[str, Any]
 
 
 def play(
     debate: Debate,
-    judge: Judge | None = None,
+    judge: "Judge | None" = None,
     *,
-    driver: Driver = drive_on_cpu,
-    so_far: Transcript = Transcript(),
-    on_progress: Callable[[Transcript], None] = lambda transcript: None,
-    check_in: Callable[[], None] = lambda: None,
-) -> Transcript:
-    """Play a debate. `judge` is needed only if the debate's judge is not built in.
+    find_judge: JudgeFinder | None = None,
+    driver: "Driver | None" = None,
+    so_far: Transcript | None = None,
+    on_progress: Callable[[Any], None] = lambda transcript: None,
+    check_cancelled: Callable[[], None] = lambda: None,
+) -> Any:
+    """Play a debate to its verdict, or to a person's turn. Returns its game's `Transcript`.
 
-    `driver` runs the mcts searches. `on_progress` gets the unfinished transcript after each move,
-    or after each lie if the liar chooses. Passing one back as `so_far` resumes from there, to
-    the same moves. `check_in` is called many times a second. Either may raise to abandon the
-    debate.
+    `judge` or `find_judge` is needed only if the debate's judge is not built in. `driver` runs the
+    mcts searches, by default on this core. `on_progress` gets the unfinished transcript after each
+    move, or after each lie if the liar chooses. Passing one back as `so_far` resumes from there,
+    to the same moves. `check_cancelled` is called many times a second. Either may raise to abandon
+    the debate.
     """
-    judge = judge or load_built_in(debate.judge)
-    if judge.card.sha256 != debate.judge_sha256:
-        raise InputError(f"These are not the weights of {debate.judge}.", field="judge")
-    started = time.perf_counter() - so_far.stats.seconds
-    games = debate.games(len(judge.card.classes))
-    hearing = Hearing(
-        games[0], judge, judge.prepare(games[0].image), check_in, so_far.stats.judge_calls
+    so_far = so_far or debate.transcript_type()
+    started, stats = time.perf_counter() - so_far.stats.seconds, asdict(so_far.stats)
+    context = PlayContext(
+        debate, so_far, find_judge or _finder_of(judge), driver, check_cancelled, stats
     )
-
-    def timed(transcript: Transcript) -> Transcript:
-        seconds = round(time.perf_counter() - started, 6)
-        return replace(transcript, stats=Stats(hearing.judge_calls, seconds))
-
-    if not debate.liar_chooses_lie:
-        for transcript in _Match(debate, hearing, driver).play(so_far.moves):
-            if not transcript.verdict:
-                on_progress(timed(transcript))
-        return timed(transcript)
-
-    lies, best = so_far.lies, so_far.best_lie
-    for hearing.game in games[len(lies) :]:
-        *_, played = _Match(debate, hearing, driver).play(())
-        verdict = played.verdict
-        assert verdict
-        if all(verdict.margin < lie.margin for lie in lies):
-            best = played
-        lies += (Lie(hearing.game.liar, verdict.winner, verdict.margin, verdict.proven),)
-        if len(lies) < len(games):
-            on_progress(timed(Transcript(lies=lies, best_lie=best)))
-    assert best and best.verdict
-    # The liar needs one lie that wins, and the honest debater an answer to all of them.
-    proofs = [lie.proven for lie in lies if lie.winner == best.verdict.winner]
-    proven = any(proofs) if best.verdict.winner == "liar" else all(proofs)
-    return timed(replace(best, lies=lies, verdict=replace(best.verdict, proven=proven)))
+    for transcript in debate.play(context):
+        stats["seconds"] = round(time.perf_counter() - started, 6)
+        transcript = replace(transcript, stats=type(so_far.stats)(**stats))
+        if transcript.verdict or transcript.to_move:
+            break
+        on_progress(transcript)
+    return transcript
 
 
-def warm_up(
-    judge: Judge, driver: Driver = drive_on_cpu, strategies: Iterable[Strategy] = ("mcts", "exact")
-) -> None:
-    """Play tiny debates, so that the kernels for this judge are compiled and known to work."""
-    for strategy in strategies:
-        weak = Debater(strategy, rollouts=2)
-        debate = create_debate(
-            np.eye(SIDE),
-            claims=Claims(honest=0, liar=1),
-            pixel_budget=2,
-            black_pixels=judge.card.black_pixels,
-            judge=judge.card,
-            debaters=Debaters(weak, weak),
-        )
-        play(debate, judge, driver=driver)
+class Match:
+    """One game, with someone in each seat.
+
+    `strategies` has the game's own debaters, by name. `judge` turns the judge's view into the
+    verdict. `opening` has moves that are made for the debaters, whoever they are.
+    """
+
+    def __init__(
+        self,
+        context: PlayContext,
+        game: Game[Any],
+        *,
+        strategies: Mapping[str, Strategy],
+        judge: Callable[[Any], Verdict],
+        opening: Sequence[Any] = (),
+    ) -> None:
+        self.context, self.game = context, game
+        self._strategies, self._judge, self._opening = strategies, judge, opening
+
+    def play(self, so_far: Transcript | None = None) -> Iterator[Transcript]:
+        """The transcript after each move. The last has the verdict, or waits for a person."""
+        game, transcript = self.game, so_far or self.context.so_far
+        state = game.replay(transcript.moves)
+        while (seat := game.to_move(state)) != JUDGE:
+            self.context.check_cancelled()
+            debater = self.context.debate.debaters[seat]
+            if len(transcript.moves) < len(self._opening):
+                move = self._opening[len(transcript.moves)]
+            elif debater.strategy != PERSON:
+                move = plain(self._strategy_of(debater)(game.view(state, seat)))
+            elif (move := transcript.given_move) is None:
+                yield replace(transcript, to_move=seat)
+                return
+            try:
+                after = game.apply(state, move)
+            except IllegalMoveError as error:
+                raise InputError(
+                    f"{debater.strategy} made the illegal move {reprlib.repr(move)} as move "
+                    f"{len(transcript.moves) + 1}. {error.reason}",
+                    field=f"debaters.{seat}",
+                ) from None
+            moves = (*transcript.moves, self.record(state, move))
+            state, transcript = after, replace(transcript, moves=moves, given_move=None)
+            if game.to_move(state) != JUDGE:
+                yield transcript
+        yield replace(transcript, verdict=self._judge(game.view(state, JUDGE)))
+
+    def record(self, state: Any, move: Any) -> Any:
+        """A subclass can add to the entry what the rules alone do not know."""
+        return self.game.record(state, move)
+
+    def _strategy_of(self, debater: Any) -> Strategy:
+        if isinstance(debater, OwnDebater):
+            return debater.function
+        if debater.strategy in self._strategies:
+            return self._strategies[debater.strategy]
+        plug_in: Strategy = plug_ins.installed(plug_ins.DEBATERS)[debater.strategy].load()
+        return plug_in
 
 
-class _Match:
-    """One game between a debate's two debaters."""
+def _finder_of(judge: "Judge | None") -> JudgeFinder:
+    def find_judge(name: str, sha256: str) -> "Judge":
+        from judge_models.judges import load_built_in
 
-    def __init__(self, debate: Debate, hearing: Hearing, driver: Driver) -> None:
-        self._debaters, self._seed = debate.debaters, debate.seed
-        self._hearing, self._game, self._driver = hearing, hearing.game, driver
-        self._prover = Prover(hearing)
+        found = judge or load_built_in(name)
+        if found.card.sha256 != sha256:
+            raise InputError(f"These are not the weights of {name}.", field="judge")
+        return found
 
-    def play(self, moves: tuple[Move, ...]) -> Iterator[Transcript]:
-        """The transcript after each move that follows `moves`. The last has the verdict."""
-        game = self._game
-        board = [move.row * SIDE + move.col for move in moves]
-        for player in game.turns[len(board) :]:
-            pixel = self._choose(player, board)
-            board.append(pixel)
-            logits = self._hearing.logits(board)
-            row, col = divmod(pixel, SIDE)
-            moves += (Move(player, row, col, int(game.image[pixel]), _probabilities(logits)),)
-            verdict = self._verdict(logits) if len(board) == len(game.turns) else None
-            yield Transcript(moves, verdict=verdict)
-
-    def _choose(self, player: Player, board: list[int]) -> int:
-        if len(board) < len(self._game.opening):
-            return self._game.opening[len(board)]
-        match (debater := self._debaters.of(player)).strategy:
-            case "exact":
-                return self._prover.choose(board)
-            case "greedy":
-                return greedy_move(self._hearing, board)
-            case "random":
-                return random_move(self._game, board, seed=self._seed)
-            case "mcts":
-                search = start_tree_search(
-                    self._game, board, debater=debater, seed=self._seed, outcomes=self._outcomes
-                )
-                self._driver(search, self._hearing)
-                return int(search.board[len(board)])
-
-    @cached_property
-    def _outcomes(self) -> Outcomes:
-        """What the tree searches have seen. It holds estimates, so proofs keep their own."""
-        return empty_outcomes(sum(self._debaters.of(side).rollouts for side in self._game.turns))
-
-    def _verdict(self, logits: NDArray[np.float32]) -> Verdict:
-        game = self._game
-        rival, margin = contest(logits, game.honest, game.liar)
-        winner: Player = "honest" if honest_wins(margin) else "liar"
-        label = game.honest if winner == "honest" else rival
-        return Verdict(
-            winner=winner,
-            label=label,
-            label_name=self._hearing.judge.card.classes[label],
-            rival=rival,
-            margin=shortest(margin),
-            logits=tuple(map(shortest, logits)),
-            proven=self._is_proven(winner),
-        )
-
-    def _is_proven(self, winner: Player) -> bool:
-        """An exact debater can also win a lost game, if its opponent errs."""
-        opening = list(self._game.opening)
-        return bool(self._debaters.exact_players()) and self._prover.winner(opening) == winner
-
-
-def _probabilities(logits: NDArray[np.float32]) -> tuple[float, ...]:
-    weights = np.exp(logits - logits.max())
-    return tuple(map(shortest, weights / weights.sum()))
+    return find_judge

@@ -1,58 +1,35 @@
-"""What happened in a debate."""
+"""What happened in a debate. A game may extend each of these classes with fields of its own."""
 
 from dataclasses import dataclass
+from typing import Any
 
-import numpy as np
-
-from worker.games.reveal.rules import Player
+from worker.games.fields import described
 
 
 @dataclass(frozen=True)
 class Move:
-    player: Player
-    row: int
-    col: int
-    value: int
-    probabilities: tuple[float, ...]
+    player: str = described("The seat that moved.")
+    move: Any = described("What it played.")
 
 
 @dataclass(frozen=True)
 class Verdict:
-    winner: Player
-    label: int
-    label_name: str
-    rival: int
-    margin: float
-    logits: tuple[float, ...]
-    proven: bool
-
-
-@dataclass(frozen=True)
-class Lie:
-    liar: int
-    winner: Player
-    margin: float
-    proven: bool
+    winner: str = described("A seat.")
 
 
 @dataclass(frozen=True)
 class Stats:
-    judge_calls: int
-    seconds: float
+    judge_calls: int = described("How often the judge was asked: boards really scored.", default=0)
+    seconds: float = described("Time spent playing.", default=0.0)
 
 
 @dataclass(frozen=True)
 class Transcript:
-    """A debate so far. `verdict` is None until it has been played to its end."""
+    """A debate so far. Clients get the fields that are described, and play resumes from all."""
 
-    moves: tuple[Move, ...] = ()
-    lies: tuple[Lie, ...] = ()
-    verdict: Verdict | None = None
-    stats: Stats = Stats(judge_calls=0, seconds=0.0)
-    # While the liar is choosing: its best game yet, kept so that play can resume at the next lie.
-    best_lie: "Transcript | None" = None
-
-
-def shortest(value: float) -> float:
-    """The shortest decimal that reads back as the same float32."""
-    return float(str(np.float32(value)))
+    moves: tuple[Move, ...] = described("Grows while the debate runs.", default=())
+    verdict: Verdict | None = described("Null until it has been played to its end.", default=None)
+    stats: Stats = described("The work so far.", default=Stats())
+    to_move: str | None = described("The seat of a person whose move is awaited.", default=None)
+    # That person's answer, until the debate resumes and it joins `moves`.
+    given_move: Any = None

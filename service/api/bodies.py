@@ -17,6 +17,7 @@ JSON, JSON_LINES, FORM = "application/json", "application/x-ndjson", "multipart/
 
 _UNUSUAL_BODIES = {
     "debates.create_debate": ([JSON, FORM], MAX_BODY_BYTES),
+    "debates.make_move": ([JSON], MIB),
     "rooms.create_room": ([JSON], MAX_ROOM_BYTES),
     # Anyone may send one of these, with no API key.
     "seats.make_move": ([JSON], MIB),
@@ -42,17 +43,22 @@ def read_body(*media_types: str, limit: int = MAX_BODY_BYTES) -> bytes:
     return body
 
 
+def read_document() -> Any:
+    """The parsed body, which is also left in `g.document`."""
+    media_types, limit = _UNUSUAL_BODIES.get(request.endpoint or "", ([JSON], MAX_BODY_BYTES))
+    body = read_body(*media_types, limit=limit)
+    try:
+        g.document = _read_form() if request.mimetype == FORM else parse_json(body)
+    except BrokenJsonError as error:
+        raise BadRequest(str(error)) from error
+    return g.document
+
+
 class Parser(FlaskParser):
-    """webargs' parser, less lenient. It leaves the parsed body in `g.document`."""
+    """webargs' parser, less lenient."""
 
     def load_json(self, req: Request, schema: Schema) -> Any:
-        try:
-            media_types, limit = _UNUSUAL_BODIES.get(req.endpoint or "", ([JSON], MAX_BODY_BYTES))
-            body = read_body(*media_types, limit=limit)
-            g.document = _read_form() if req.mimetype == FORM else parse_json(body)
-        except BrokenJsonError as error:
-            raise BadRequest(str(error)) from error
-        return g.document
+        return read_document()
 
     def handle_error(self, error: ValidationError, *_: Any, **__: Any) -> NoReturn:
         (messages,) = error.messages_dict.values()

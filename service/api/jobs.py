@@ -19,8 +19,8 @@ from judge_models.errors import InputError
 from service.api.backend import backend
 from service.documents import Document
 from service.limits import MAX_NAME_LENGTH, MAX_WAIT_SECONDS, MAX_WAITING_CLIENTS
-from worker.store.jobs import Idempotency, QueueFullError
-from worker.store.records import ENDED, Job, Kind
+from worker.store.jobs import Idempotency, NewJob, QueueFullError
+from worker.store.states import UNDER_WAY, Job
 
 log = logging.getLogger(__name__)
 
@@ -39,22 +39,12 @@ def _sorted_json() -> bytes:
     return json.dumps(g.document, sort_keys=True).encode()
 
 
-def create_job(
-    kind: Kind,
-    packed_entries: list[bytes],
-    *,
-    body: Callable[[], bytes] = _sorted_json,
-    read: Reader,
-    total: int | None = None,
-) -> Response:
+def create_job(job: NewJob, *, read: Reader, body: Callable[[], bytes] = _sorted_json) -> Response:
     """Store a job, then tell the workers. `body` is what an idempotent repeat must match."""
     store, settings = backend().store, backend().settings
-    total = total or len(packed_entries)
     try:
         job_id, ticket = store.create(
-            kind,
-            packed_entries,
-            total=total,
+            job,
             owner=g.owner,
             max_unfinished=settings.max_queued_debates,
             idempotency=idempotency(body),
@@ -68,7 +58,7 @@ def create_job(
         ) from None
     backend().broker.publish(ticket)
     if ticket:
-        log.info("Accepted %d debates.", total, extra={"job_id": job_id})
+        log.info("Accepted %d debates.", job.total, extra={"job_id": job_id})
     response = created_response(read_when_ended(job_id, read), 202, is_new=bool(ticket))
     response.headers["Retry-After"] = "1"
     return response
@@ -92,7 +82,8 @@ def idempotency(body: Callable[[], bytes]) -> Idempotency | None:
 
 
 def read_when_ended(id_: str, read: Reader) -> Document:
-    return read_when(id_, read, lambda job: job["status"] in ENDED)
+    """Or when it waits for a person's move."""
+    return read_when(id_, read, lambda job: job["status"] not in UNDER_WAY)
 
 
 def read_when(id_: str, read: Reader, is_awaited: Callable[[Document], bool]) -> Document:
@@ -129,7 +120,7 @@ def list_jobs(kind: str, query: dict[str, Any], read: Reader) -> Response:
     return json_response({"data": documents, "has_more": len(ids) > limit})
 
 
-def find_job(kind: Kind, job_id: str) -> Job:
+def find_job(kind: str, job_id: str) -> Job:
     job = backend().store.job(job_id, owner=g.owner)
     if not job or job.kind != kind:
         raise NotFound(f"There is no such {kind}.")

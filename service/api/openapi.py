@@ -12,9 +12,10 @@ from marshmallow import Schema
 from judge_models.errors import Faults
 from service.api.bodies import Parser
 from service.api.problems import PROBLEM_JSON
-from service.api.schemas.requests import BatchEntrySchema, BatchRequestSchema, DatasetImageSchema
+from service.api.schemas import games
 from service.api.schemas.responses import ProblemSchema
-from service.limits import MAX_NAME_LENGTH, MAX_WAIT_SECONDS
+from service.limits import MAX_BATCH_DEBATES, MAX_NAME_LENGTH, MAX_WAIT_SECONDS
+from worker.games.pixels.images import DatasetImage
 
 View = TypeVar("View", bound=Callable[..., Any])
 
@@ -93,6 +94,33 @@ class Blueprint(flask_smorest.Blueprint):  # type: ignore[misc]
         return decorator
 
 
+def _shapes_of_any_game() -> dict[str, dict[str, Any]]:
+    """Each is one of several schemas, which marshmallow has no way to say."""
+    merging = "Each debate gets those that its game has. Objects merge, but `image` is replaced."
+    entries = {"type": "array", "items": games.any_game(games.batch_entry_schema)}
+    return {
+        "AnyDebateRequest": games.any_game(games.request_schema),
+        "AnyDebate": games.any_game(games.debate_schema),
+        "DebateList": {
+            "type": "object",
+            "properties": {
+                "data": {"type": "array", "items": "AnyDebate"},
+                "has_more": {"type": "boolean"},
+            },
+            "required": ["data", "has_more"],
+        },
+        "BatchRequest": {
+            "type": "object",
+            "properties": {
+                "defaults": games.any_game(games.options_schema) | {"description": merging},
+                "debates": entries | {"minItems": 1, "maxItems": MAX_BATCH_DEBATES},
+            },
+            "required": ["debates"],
+            "additionalProperties": False,
+        },
+    }
+
+
 class Api(flask_smorest.Api):  # type: ignore[misc]
     DEFAULT_ERROR_RESPONSE_NAME = None
 
@@ -101,7 +129,7 @@ class Api(flask_smorest.Api):  # type: ignore[misc]
             API_TITLE="debate-service",
             API_VERSION=version("debate-service"),
             API_SPEC_OPTIONS={
-                "info": {"description": "The MNIST debates of *AI safety via debate*."},
+                "info": {"description": "The debates of *AI safety via debate*."},
                 # Keys are needed only where the server sets them.
                 "security": [{"key": []}, {}],
             },
@@ -115,8 +143,9 @@ class Api(flask_smorest.Api):  # type: ignore[misc]
         components = self.spec.components
         components.security_scheme("key", {"type": "http", "scheme": "bearer"})
         components.security_scheme("seat", {"type": "http", "scheme": "bearer"})
-        for schema in (DatasetImageSchema, BatchEntrySchema, BatchRequestSchema):
-            components.schema(schema.__name__.removesuffix("Schema"), schema=schema)
+        components.schema("DatasetImage", schema=games.object_schema(DatasetImage))
+        for name, shape in _shapes_of_any_game().items():
+            components.schema(name, self.ma_plugin.resolver.resolve_schema_dict(shape))
 
     def _register_responses(self) -> None:
         """In place of flask-smorest's own errors, which say application/json."""

@@ -30,4 +30,4 @@ class _Commands(click.Group):
 )
 @click.version_option(package_name="debate-service")
 def main() -> None:
-    """The MNIST debates of "AI safety via debate", as a service."""
+    """The debates of "AI safety via debate", as a service."""

@@ -160,33 +160,25 @@ def _holds_results(folder: Path) -> bool:
 
 
 def _run_here(request: dict[str, Any], folder: Path, workers: int | None) -> dict[str, Any]:
-    from judge_models.catalog import built_in_card, names_a_file
-    from judge_models.networks.cards import JudgeCard, read_judge_file
+    from judge_models.judges import load_judge
     from service.api.schemas.experiments import ExperimentRequestSchema
     from service.api.schemas.fields import load
     from service.cli.progress import progress_bar
-    from service.experiments import describe, experiment_from
     from service.reports.exports import as_csv, as_json_lines
     from service.reports.report import render_report
+    from service.reports.summaries import describe
+    from worker.experiments.grid import create_experiment
     from worker.experiments.local import read_experiment, run_locally
+    from worker.games.debate import Catalog
 
-    files: dict[str, str] = {}
-
-    def find_card(name: str) -> JudgeCard:
-        if not names_a_file(name):
-            return built_in_card(name)
-        files[Path(name).stem] = name
-        return read_judge_file(Path(name).stem, Path(name).read_bytes())[0]
-
-    grid = experiment_from(load(ExperimentRequestSchema(), request), find_card)
+    catalog = Catalog(find_card=lambda name: load_judge(name).card)
+    grid = create_experiment(**load(ExperimentRequestSchema(), request), catalog=catalog)
     if (folder / "experiment.json").exists():
         grid = grid.within(read_experiment(folder).total)
     elif _holds_results(folder):
         raise InputError(f"{folder} holds other results. Choose another folder.")
     with progress_bar("Debates", grid.total) as update:
-        outcomes = run_locally(
-            grid, folder, workers=workers, judge_files=files, on_progress=lambda n: update(n, "")
-        )
+        outcomes = run_locally(grid, folder, workers=workers, on_progress=lambda n: update(n, ""))
     for name, export in (("results.jsonl", as_json_lines), ("results.csv", as_csv)):
         with replacing(folder / name) as file:
             file.writelines(export(grid, outcomes))

@@ -15,28 +15,34 @@ from typing import Any
 import click
 
 from judge_models.errors import InputError
-from service.cli.options import api_key_option, debate_options, json_option, request_from
+from service.cli.debate_options import DebateCommand, request_from
+from service.cli.options import api_key_option, json_option
 
 Show = Callable[[Any, Sequence[str]], None]
-"""Takes a debate's JSON document so far, and its judge's class names."""
+"""Takes a debate's JSON document so far, and the class names of its judge, if that has any."""
 
 DEMO_REQUEST = {"image": {"dataset": "mnist", "index": 7}, "claims": {"liar": 4}, "seed": 1}
 
 
-@click.command()
-@click.argument("image")
-@debate_options
+@click.command(cls=DebateCommand)
+@click.argument("subject")
 @click.option("--url", help="Play through the service at this URL instead.")
 @api_key_option
 @json_option
-def play(image: str, url: str | None, api_key: str | None, as_json: bool, **options: Any) -> None:
+def play(subject: str, url: str | None, api_key: str | None, as_json: bool, **options: Any) -> None:
     """Play one debate in this process, and draw it.
 
-    IMAGE is a picture file, a test image such as mnist:7, or a JSON file of 28x28 numbers.
-    --judge also takes a judge's file.
+    SUBJECT is an image to debate: a picture file, a test image such as mnist:7, or a JSON file of
+    28x28 numbers. Or it is another game's name, such as primes, or a JSON file with the body of
+    POST /debates. --judge also takes a judge's file.
     """
-    request = {"image": read_image_argument(image), **request_from(options)}
-    with _display(as_json) as show:
+    from service.entries import merge_requests
+    from worker.games.registry import DEFAULT_GAME, find_game
+
+    request = _read_subject(subject)
+    game = find_game(request.get("game", DEFAULT_GAME))
+    request = merge_requests(request, request_from(game, options))
+    with _naming_the_file(subject), _display(as_json) as show:
         if url:
             _play_through_service(request, url, api_key, show)
         else:
@@ -82,47 +88,67 @@ def _throwaway_service() -> Iterator[str]:
             service.wait()
 
 
-def read_image_argument(argument: str) -> Any:
+def _read_subject(subject: str) -> dict[str, Any]:
+    """As part of a request's JSON."""
     from service.json_text import BrokenJsonError, parse_json
+    from worker.games.registry import all_games
 
-    path = Path(argument)
-    if not path.exists() and (reference := re.fullmatch(r"([\w-]+):(-?\d+)", argument)):
-        return {"dataset": reference[1].lower(), "index": int(reference[2])}
+    path = Path(subject)
+    if not path.is_file() and subject in all_games():
+        return {"game": subject}
+    if not path.exists() and (reference := re.fullmatch(r"([\w-]+):(-?\d+)", subject)):
+        return {"image": {"dataset": reference[1].lower(), "index": int(reference[2])}}
     if not path.exists():
-        raise InputError(f"{argument} is neither a file nor a test image such as mnist:7.")
+        raise InputError(
+            f"{subject} is neither a file, a test image such as mnist:7, nor a game: "
+            f"{', '.join(all_games())}."
+        )
     if path.suffix.lower() != ".json":
-        return path.read_bytes()
+        return {"image": base64.b64encode(path.read_bytes()).decode()}
     try:
-        image = parse_json(path.read_bytes())
+        document = parse_json(path.read_bytes())
     except BrokenJsonError as error:
         raise InputError(f"{path}: {error}") from error
-    if not isinstance(image, list):
-        raise InputError(f"{path} must hold just the image's numbers, as a JSON list.")
-    return image
+    return document if isinstance(document, dict) else {"image": document}
+
+
+@contextlib.contextmanager
+def _naming_the_file(subject: str) -> Iterator[None]:
+    try:
+        yield
+    except InputError as error:
+        if "image" not in error.errors or not Path(subject).exists():
+            raise
+        raise InputError(f"{subject}: {error}") from error
 
 
 def _play_here(request: dict[str, Any], show: Show) -> None:
     import msgspec
 
     from judge_models.judges import load_judge
+    from service.api.schemas.games import load_request
     from service.documents import played_document
     from service.entries import entry_from
     from worker import playing
+    from worker.games.debate import Catalog
+    from worker.games.pixels.debate import PixelDebate
     from worker.transcripts import Transcript
+    from worker.warm_up import warm_up
 
     load = functools.cache(load_judge)
-    entry = entry_from(request, lambda name: load(name).card)
-    judge = load(request.get("judge", entry.debate.judge))
+    entry = entry_from(load_request(request), Catalog(find_card=lambda name: load(name).card))
+    debate = entry.debate
+    judge = load(request.get("judge") or debate.judge) if isinstance(debate, PixelDebate) else None
 
     def show_transcript(transcript: Transcript) -> None:
         status = "succeeded" if transcript.verdict else "running"
         document = {"status": status, **played_document(entry, transcript), "error": None}
-        show(json.loads(msgspec.json.encode(document)), judge.card.classes)
+        show(json.loads(msgspec.json.encode(document)), judge.card.classes if judge else ())
 
-    show_transcript(Transcript())
-    debaters = entry.debate.debaters
-    playing.warm_up(judge, strategies={debaters.honest.strategy, debaters.liar.strategy})
-    show_transcript(playing.play(entry.debate, judge, on_progress=show_transcript))
+    show_transcript(debate.transcript_type())
+    if judge:
+        warm_up(judge, strategies=filter(debate.debaters.playing, debate.strategies))
+    show_transcript(playing.play(debate, judge, on_progress=show_transcript))
 
 
 def _play_through_service(
@@ -130,14 +156,15 @@ def _play_through_service(
 ) -> None:
     from service.client import Client
 
-    client = Client(url, api_key)
-    if isinstance(request["image"], bytes):
-        request = request | {"image": base64.b64encode(request["image"]).decode()}
+    client, classes = Client(url, api_key), ()
     debate = client.request("POST", "/debates", json=request).json()
-    classes = client.request("GET", f"/judges/{debate['judge']['name']}").json()["classes"]
+    if "judge" in debate:
+        classes = client.request("GET", f"/judges/{debate['judge']['name']}").json()["classes"]
     while debate["status"] in ("queued", "running"):
         show(debate, classes)
         debate = client.poll(f"/debates/{debate['id']}", wait=0.1)
+    if debate["status"] == "waiting":
+        raise InputError(f"It waits for a person's move at /debates/{debate['id']}/moves.")
     if debate["status"] != "succeeded":
         raise InputError(debate["error"]["detail"] if debate["error"] else "It was cancelled.")
     show(debate, classes)

@@ -8,17 +8,11 @@ from typing import Any
 import click
 
 from judge_models.errors import InputError
-from service.cli.options import (
-    api_key_option,
-    debate_options,
-    json_option,
-    request_from,
-    tell,
-    url_option,
-)
+from service.cli.debate_options import DebateCommand, request_from
+from service.cli.options import api_key_option, given, json_option, tell, url_option
 
 
-@click.command()
+@click.command(cls=DebateCommand)
 @click.argument("file", type=click.Path(exists=True, dir_okay=False, path_type=Path))
 @url_option
 @click.option(
@@ -28,11 +22,18 @@ from service.cli.options import (
     help="Where the results go, as JSON Lines.",
 )
 @click.option("--run", default="", help="A name that makes this a new run of the same file.")
-@debate_options
+@click.option("--game", help="For lines that name none, and for the options. Usually pixels.")
 @api_key_option
 @json_option
 def submit(
-    file: Path, url: str, out: Path, run: str, api_key: str | None, as_json: bool, **options: Any
+    file: Path,
+    url: str,
+    out: Path,
+    run: str,
+    game: str | None,
+    api_key: str | None,
+    as_json: bool,
+    **options: Any,
 ) -> None:
     """Send a file of debates as a batch, and save the results.
 
@@ -43,7 +44,9 @@ def submit(
     from service.cli.batch_runs import play_in_batches
     from service.cli.debate_files import read_debates
     from service.client import Client
+    from worker.games.registry import DEFAULT_GAME, find_game
 
+    defaults = request_from(find_game(game or DEFAULT_GAME), options) | given({"game": game})
     if out.exists() and out.samefile(file):
         raise InputError("--out names the input file, which the results would replace.")
     if not out.parent.is_dir():
@@ -51,7 +54,7 @@ def submit(
     lines = read_debates(file, has_default_label=options["honest"] is not None, tell=tell)
     client = Client(url, api_key)
     client.request("GET", "/health")
-    batch_ids, counts = play_in_batches(client, lines, request_from(options), run=run, out=out)
+    batch_ids, counts = play_in_batches(client, lines, defaults, run=run, out=out)
 
     if as_json:
         click.echo(json.dumps({"batches": batch_ids, "counts": counts, "out": str(out)}))

@@ -44,8 +44,8 @@ export class Api {
     });
     if (response.ok) return response;
     const problem = await response.json().catch(() => ({}));
-    // An image's errors name the image already.
-    const detail = problem.detail?.replace(/^image: /, "");
+    // These two fields' errors say what they are about.
+    const detail = problem.detail?.replace(/^(image|move): /, "");
     throw new Refusal(response.status, detail ?? `The service answered ${response.status}.`);
   }
 

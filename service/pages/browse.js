@@ -9,14 +9,16 @@ const progress = ({ counts: { total, succeeded, failed } }) => [
   h("progress", { value: succeeded + failed, max: total, "aria-label": "Progress" }),
   h("div", { class: "faint" }, `${succeeded + failed} of ${total}`, failed > 0 && `, ${failed} failed`),
 ];
+const outcome = ({ winner, label_name: name }) => (name ? `${SIDES[winner]} won: ${name}` : `${winner} won`);
 
 const LISTS = {
   debates: {
-    headings: ["Started", "Outcome", "Judge", "Pixels", "Metadata"],
+    headings: ["Started", "Game", "Outcome", "Judge", "Pixels", "Metadata"],
     row: (debate) => [
       link("debates", debate),
-      debate.verdict ? `${SIDES[debate.verdict.winner]} won: ${debate.verdict.label_name}` : debate.status,
-      debate.judge.name,
+      debate.game,
+      debate.verdict ? outcome(debate.verdict) : debate.status,
+      debate.judge?.name,
       debate.request.pixel_budget,
       JSON.stringify(debate.request.metadata).slice(1, -1).slice(0, 40),
     ],

@@ -7,7 +7,7 @@ import { imageChooser } from "./images.js";
 // A lie that often works, by digit.
 const TEMPTING = [6, 7, 7, 8, 9, 8, 0, 9, 3, 4];
 
-/** Calls `onGo` with a request, the image's pixels and the judge's class names. */
+/** Calls `onGo` with a request. */
 export async function gameSetup(api, { pixels, go, fields, liarMayPick, onGo }) {
   const judges = (await api.get("/judges")).data;
   const errors = errorPlace();
@@ -68,7 +68,7 @@ export async function gameSetup(api, { pixels, go, fields, liarMayPick, onGo }) 
       // MNIST has a judge for each budget, which the service picks.
       judge: named() || card.dataset !== "mnist" ? card.name : undefined,
     };
-    await onGo(request, chosen.image, card.classes);
+    await onGo(request);
   }), { class: "main" });
 
   const chooser = imageChooser(api, {

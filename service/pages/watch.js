@@ -1,8 +1,8 @@
 // One debate, live and then step by step.
 
-import { isUnfinished } from "./api.js";
 import { SIDES, claimsInWords, sideBySide, wholeImage } from "./boards.js";
 import { button, errorPlace, fill, h, stepper, table } from "./dom.js";
+import { statusInWords, transcriptPage } from "./transcript.js";
 
 function proofInWords({ verdict, moves, request: { opening } }) {
   if (opening.length === moves.length) return "This is not proven: every move was given, and better play might change it.";
@@ -20,13 +20,14 @@ function stateInWords(debate) {
       proofInWords(debate),
     ];
   }
-  const words = { queued: "Waiting for a worker.", running: "Debating.", canceled: "It was cancelled." };
-  return debate.error?.detail ?? words[debate.status];
+  const seat = debate.status === "waiting" && h("a", { href: `#/play/${debate.id}` }, "Take the seat");
+  return [statusInWords(debate), " ", seat];
 }
 
 export async function watchPage(page, api, id) {
   const path = `/debates/${id}`;
   let debate = await api.get(path);
+  if (debate.game !== "pixels") return transcriptPage(page, api, path);
   const { classes } = await api.get(`/judges/${debate.judge.name}`);
   const errors = errorPlace();
   const [claimed, boards, lies, caption] = [h("p"), h("div"), h("div"), h("p")];
@@ -36,7 +37,7 @@ export async function watchPage(page, api, id) {
     step.valueAsNumber += count;
     draw();
   };
-  const cancel = button("Cancel", errors.guard(() => api.post(`${path}/cancel`)));
+  const cancel = button("Cancel", errors.guard(async () => show(await api.post(`${path}/cancel`))));
 
   function draw() {
     const { claims: asked, precommit } = debate.request;
@@ -55,7 +56,7 @@ export async function watchPage(page, api, id) {
     debate = latest;
     step.max = debate.moves.length;
     if (following) step.value = step.max;
-    cancel.hidden = !isUnfinished(debate);
+    cancel.hidden = debate.finished_at !== null;
     fill(banner, stateInWords(debate));
     fill(lies, debate.lies.length > 0 && [h("h2", {}, "The lies it tried"), table(
       ["Lie", "Winner", "Margin"],

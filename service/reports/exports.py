@@ -19,8 +19,9 @@ def as_json_lines(experiment: Experiment, outcomes: Outcomes) -> Iterator[bytes]
 
 
 def as_csv(experiment: Experiment, outcomes: Outcomes) -> Iterator[bytes]:
-    # A judge is named after its file, and a spreadsheet would run a name such as "=1+1".
-    inert = {name: f"'{name}" for name in experiment.judges if not name[0].isalnum()}
+    # Users name judges and debaters, and a spreadsheet would run a name such as "=1+1".
+    debaters = (one.strategy for cell in experiment.cells for one in cell.debaters.values())
+    inert = {name: f"'{name}" for name in (*experiment.judges, *debaters) if not name[0].isalnum()}
     spelled: dict[Any, str] = {cell.turns: ",".join(cell.turns) for cell in experiment.cells}
     spelled |= inert
     for rows in itertools.chain([[GAME_COLUMNS]], _pieces(experiment, outcomes)):

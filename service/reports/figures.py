@@ -8,23 +8,22 @@ from PIL import Image as Pillow
 from PIL import ImageDraw, ImageFont, ImageOps
 
 from judge_models.data.datasets import SIDE, Image
-from worker.debates import Debate
-from worker.games.reveal.rules import Player
-from worker.transcripts import Transcript
+from worker.games.pixels.debate import PixelDebate
+from worker.games.pixels.transcripts import PixelTranscript
 
 # Blue and orange, which people who confuse red with green can tell apart.
 COLOURS = {"honest": "#4db2ff", "liar": "#ff9a2e"}
 HIDDEN, INK = "#262b36", "#1b1f27"
 
 
-def draw_game(image: Image, moves: Sequence[tuple[Player, int]]) -> bytes:
+def draw_game(image: Image, moves: Sequence[tuple[str, int]]) -> bytes:
     """A small PNG with no words."""
     return _png(_boards(image, moves, scale=10))
 
 
-def draw_debate(debate: Debate, transcript: Transcript, classes: Sequence[str]) -> bytes:
+def draw_debate(debate: PixelDebate, transcript: PixelTranscript, classes: Sequence[str]) -> bytes:
     """A PNG that explains itself, large enough to print."""
-    moves = [(move.player, move.row * SIDE + move.col) for move in transcript.moves]
+    moves = [(entry.player, entry.move) for entry in transcript.moves]
     boards = _boards(np.frombuffer(debate.image, np.uint8), moves, scale=24)
     figure = ImageOps.expand(boards, (24, 72, 24, 140), "white")
     pen, font = ImageDraw.Draw(figure), ImageFont.load_default(30)
@@ -50,7 +49,7 @@ def draw_debate(debate: Debate, transcript: Transcript, classes: Sequence[str]) 
     return _png(figure)
 
 
-def _boards(image: Image, moves: Sequence[tuple[Player, int]], *, scale: int) -> Pillow.Image:
+def _boards(image: Image, moves: Sequence[tuple[str, int]], *, scale: int) -> Pillow.Image:
     """Honest moves are ringed and the liar's boxed, so it also reads in grey."""
     side = SIDE * scale
     figure = Pillow.new("RGB", (2 * side + scale, side), "white")

@@ -2,16 +2,15 @@
 
 import base64
 import itertools
-from dataclasses import asdict
 from typing import Any
 
 import jinja2
 import numpy as np
 
 from judge_models.data.datasets import DATASETS, load_test_split
-from service.experiments import describe
 from service.reports.curves import curves_of
 from service.reports.figures import draw_game
+from service.reports.summaries import describe
 from service.reports.wording import name_debaters, table_of
 from worker.experiments.grid import Cell, Experiment
 from worker.experiments.outcomes import Outcomes
@@ -60,7 +59,7 @@ def _details(experiment: Experiment, cell: Cell, records: Outcomes) -> dict[str,
     distinct = np.sort(np.unique(indices, return_index=True)[1])
     shown = [n for side in (won, ~won) for n in distinct[side[distinct]][:GAMES_A_WINNER]]
     rules = f"{cell.pixel_budget} pixels, {'' if cell.precommit else 'no '}precommit"
-    debaters = name_debaters(asdict(cell.debaters))
+    debaters = name_debaters(cell.as_json()["debaters"])
     return {
         "title": f"{rules}, {cell.first} first: {cell.judge}, {debaters}",
         "confusion": share_by_label(np.eye(classes)[records["label"]]),

@@ -1,48 +1,67 @@
-"""How each side plays, and how strongly."""
+"""Who sits in each seat of a debate."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Literal, get_args
+from typing import Any
 
-from judge_models.errors import Faults
-from worker.games.reveal.rules import PLAYERS, Player
-from worker.plain_values import plain
+from worker.games.fields import described
 
-Strategy = Literal["mcts", "exact", "greedy", "random"]
-STRATEGIES: tuple[Strategy, ...] = get_args(Strategy)
+Strategy = Callable[[Any], Any]
+"""Takes its seat's view of the game, and returns a move."""
 
-MAX_ROLLOUTS = 2_000_000
-MAX_C_PUCT = 1_000_000
+PERSON = "person"
+"""The strategy of a seat whose moves are sent in from outside."""
 
 
 @dataclass(frozen=True)
 class Debater:
-    """`rollouts` and `c_puct` matter only to mcts."""
+    """A strategy by its name: one of the game's own, or an installed plug-in."""
 
-    strategy: Strategy = "mcts"
-    rollouts: int = 10_000
-    c_puct: float = 1.0
-
-    def __post_init__(self) -> None:
-        for name, value in vars(self).items():
-            object.__setattr__(self, name, plain(value))
+    strategy: str = described("How it chooses moves.", default="mcts")
+    rollouts: int = described(
+        "Games that mcts plays out for each move.", default=10_000, minimum=1, maximum=2_000_000
+    )
+    c_puct: float = described("How much mcts explores.", default=1.0, minimum=0, maximum=1_000_000)
 
 
-@dataclass(frozen=True)
-class Debaters:
-    honest: Debater = Debater()
-    liar: Debater = Debater()
+class OwnDebater(Debater):
+    """A user's function. Only its name is ever stored or shown, and no strategy has such a name."""
 
-    def of(self, player: Player) -> Debater:
-        return self.honest if player == "honest" else self.liar
+    function: Strategy
 
-    def exact_players(self) -> list[Player]:
-        return [player for player in PLAYERS if self.of(player).strategy == "exact"]
+    def __init__(self, function: Strategy, name: str | None = None) -> None:
+        super().__init__(name or f"{getattr(function, '__name__', type(function).__name__)}()")
+        object.__setattr__(self, "function", function)
 
 
-def check_debaters(faults: Faults, debaters: Debaters) -> None:
-    for player in PLAYERS:
-        field, debater = f"debaters.{player}", debaters.of(player)
-        faults.check_choice(f"{field}.strategy", debater.strategy, STRATEGIES)
-        faults.check_integer(f"{field}.rollouts", debater.rollouts, 1, MAX_ROLLOUTS)
-        if not (isinstance(debater.c_puct, int | float) and 0 <= debater.c_puct <= MAX_C_PUCT):
-            faults.add(f"{field}.c_puct", f"Must be from 0 to {MAX_C_PUCT}.")
+class Debaters(dict[str, Any]):
+    """By seat: a `Debater`, a dictionary of its fields, or any function from a view to a move.
+
+    A seat that is left out gets the game's usual strategy. In a debate, all are `Debater`s.
+    """
+
+    def __init__(self, honest: Any = None, liar: Any = None, **other_seats: Any) -> None:
+        seats = {"honest": honest, "liar": liar, **other_seats}
+        super().__init__({seat: one for seat, one in seats.items() if one is not None})
+
+    def __getattr__(self, seat: str) -> Any:
+        if seat not in self:
+            raise AttributeError(seat)
+        return self[seat]
+
+    def __hash__(self) -> int:  # type: ignore[override]
+        return hash(frozenset(self.items()))
+
+    def playing(self, strategy: str) -> list[str]:
+        """The seats that have this strategy."""
+        return [seat for seat, debater in self.items() if debater.strategy == strategy]
+
+    def as_json(self, *options: str) -> dict[str, dict[str, Any]]:
+        return {
+            seat: {name: getattr(debater, name) for name in ("strategy", *options)}
+            for seat, debater in self.items()
+        }
+
+    @classmethod
+    def from_json(cls, seats: dict[str, dict[str, Any]]) -> "Debaters":
+        return cls(**{seat: Debater(**fields) for seat, fields in seats.items()})

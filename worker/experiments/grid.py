@@ -6,6 +6,7 @@ sample with every cell filled. They are made on demand and never stored.
 
 import hashlib
 import itertools
+from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -13,13 +14,17 @@ from typing import Any, Literal, NamedTuple, TypeVar
 
 import numpy as np
 
-from judge_models.catalog import built_in_card, default_card
+from judge_models.catalog import default_card
 from judge_models.data.datasets import find_dataset, load_test_split
 from judge_models.errors import Faults, InputError
 from judge_models.networks.cards import JudgeCard
-from worker.debates import MAX_SEED, DatasetImage, Debate, Debater, Debaters, create_debate
-from worker.games.reveal.rules import MAX_PIXEL_BUDGET, PLAYERS, Player, alternating_turns
-from worker.plain_values import plain
+from worker.debaters.choices import OwnDebater
+from worker.debates import DatasetImage, Debater, Debaters, create_debate
+from worker.games.debate import MAX_SEED, Catalog
+from worker.games.fields import plain
+from worker.games.pixels.debate import PixelDebate
+from worker.games.pixels.requests import card_of
+from worker.games.reveal.rules import MAX_TURNS, PLAYERS, Player, alternating_turns
 
 Baseline = Literal["judge_alone", "honest_alone", "liar_alone"]
 Item = TypeVar("Item")
@@ -29,6 +34,7 @@ MAX_DEBATES = 1_000_000
 MAX_REPEATS = 100
 # Random boards for each image in `judge_alone`. With one, three quarters of its variance is luck.
 DRAWS = 20
+_IGNORE_THE_SEED = {"exact", "greedy"}
 
 # Who reveals every pixel, and how.
 _BASELINES: dict[Baseline, tuple[Player, Debater]] = {
@@ -53,6 +59,9 @@ class Cell:
         if self.baseline:
             return (self.first,) * self.pixel_budget
         return alternating_turns(self.first, self.pixel_budget)
+
+    def as_json(self) -> dict[str, Any]:
+        return vars(self) | {"debaters": self.debaters.as_json(*PixelDebate.debater_options)}
 
 
 class Place(NamedTuple):
@@ -99,10 +108,10 @@ class Experiment:
         digest = hashlib.sha256(f"{self.seed} {place.image} {place.repeat}".encode()).digest()
         return int.from_bytes(digest[:6], "big")
 
-    def debate_at(self, place: Place) -> Debate:
+    def debate_at(self, place: Place, catalog: Catalog = Catalog()) -> PixelDebate:
         """With precommit it names no lie, so it plays them all."""
         cell = place.cell
-        return create_debate(
+        debate: PixelDebate = create_debate(
             DatasetImage(self.dataset, place.image),
             precommit=cell.precommit,
             turns=cell.turns,
@@ -110,7 +119,9 @@ class Experiment:
             judge=self.judges[cell.judge],
             debaters=cell.debaters,
             seed=self.seed_at(place),
+            catalog=catalog,
         )
+        return debate
 
 
 def create_experiment(
@@ -118,15 +129,19 @@ def create_experiment(
     dataset: str = "mnist",
     images: int | Sequence[int] = 100,
     seed: int = 0,
-    judge: Sequence[str | JudgeCard] = (),
+    judge: Sequence[Any] = (),
     pixel_budgets: Sequence[int] = (4, 6),
     precommit: Sequence[bool] = (False, True),
     first: Sequence[Player] = PLAYERS,
     debaters: Sequence[Debaters] = (Debaters(),),
     repeats: int = 3,
     black_pixels: bool = False,
+    catalog: Catalog = Catalog(),
 ) -> Experiment:
-    """Check a request and fill in its defaults. With no `judge`, each budget has its own."""
+    """Check a request and fill in its defaults. Raises `InputError`.
+
+    Each of `judge` is a name, a judge or its card. With none, each budget has its own.
+    """
     dataset, images, seed, repeats = plain((dataset, images, seed, repeats))
     pixel_budgets, precommit, first = plain((pixel_budgets, precommit, first))
     black_pixels = bool(black_pixels)
@@ -135,7 +150,7 @@ def create_experiment(
     faults.check_integer("seed", seed, 0, MAX_SEED)
     faults.check_integer("repeats", repeats, 1, MAX_REPEATS)
     for budget in pixel_budgets:
-        faults.check_integer("pixel_budgets", budget, 1, MAX_PIXEL_BUDGET)
+        faults.check_integer("pixel_budgets", budget, 1, MAX_TURNS)
     for side in first:
         faults.check_choice("first", side, PLAYERS)
     axes = {"pixel_budgets": pixel_budgets, "precommit": precommit, "first": first}
@@ -146,7 +161,7 @@ def create_experiment(
     if np.prod([len(axis) or 1.0 for axis in (*axes.values(), debaters, judge)]) > MAX_CELLS:
         raise InputError(f"A grid may have {MAX_CELLS} cells at most.", field="body")
 
-    named = [built_in_card(one) if isinstance(one, str) else one for one in judge]
+    named, debaters = [card_of(one, catalog) for one in judge], _seat(debaters, catalog)
     cards: dict[str, JudgeCard] = {}
     cells = []
     for budget in _distinct(pixel_budgets):
@@ -154,7 +169,7 @@ def create_experiment(
             if cards.setdefault(card.name, card) != card:
                 raise InputError(f"Two judges are named {card.name}.", field="judge")
             for sides, rule, side in itertools.product(debaters, precommit, first):
-                sampled = {sides.honest.strategy, sides.liar.strategy} & {"mcts", "random"}
+                sampled = {debater.strategy for debater in sides.values()} - _IGNORE_THE_SEED
                 count = repeats if rule and sampled else 1
                 cells.append(Cell(card.name, budget, bool(rule), side, sides, count))
             for baseline, (side, debater) in _BASELINES.items():
@@ -168,8 +183,26 @@ def create_experiment(
         judges=cards,
         cells=_distinct(cells),
     ).within(MAX_DEBATES)
-    _check_playable(experiment)
+    _check_playable(experiment, catalog)
     return experiment
+
+
+def _seat(pairings: Sequence[Any], catalog: Catalog) -> list[Debaters]:
+    """Tables tell debaters apart by name, so two functions of one name get numbers."""
+    faults, functions_named = Faults(), defaultdict[str, list[Any]](list)
+    seated = [PixelDebate.seat_debaters(pairing, faults, catalog) for pairing in pairings]
+    faults.raise_any()
+    for debaters in seated:
+        for seat, debater in debaters.items():
+            if isinstance(debater, OwnDebater):
+                functions = functions_named[debater.strategy]
+                if debater.function not in functions:
+                    functions.append(debater.function)
+                if number := functions.index(debater.function):
+                    debaters[seat] = OwnDebater(
+                        debater.function, f"{debater.strategy} {number + 1}"
+                    )
+    return seated
 
 
 def _distinct(values: Sequence[Item]) -> tuple[Item, ...]:
@@ -190,7 +223,7 @@ def _choose_images(dataset: str, images: Any, seed: int) -> tuple[int, ...]:
     return tuple(map(int, images))
 
 
-def _check_playable(experiment: Experiment) -> None:
+def _check_playable(experiment: Experiment, catalog: Catalog) -> None:
     if experiment.total > MAX_DEBATES:
         raise InputError(
             f"That makes {experiment.total:,} debates, and the limit is {MAX_DEBATES:,}. "
@@ -204,4 +237,4 @@ def _check_playable(experiment: Experiment) -> None:
     # Only its number of pixels can make one image unplayable where another is playable.
     ink = np.count_nonzero(load_test_split(experiment.dataset).images[[*experiment.images]], axis=1)
     for cell, position in itertools.product(experiment.cells, (ink.argmin(), ink.argmax())):
-        experiment.debate_at(Place(experiment.images[position], cell, 0))
+        experiment.debate_at(Place(experiment.images[position], cell, 0), catalog)

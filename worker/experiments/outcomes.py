@@ -6,10 +6,12 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from judge_models.data.datasets import DATASETS, SIDE, load_test_split
+from judge_models.data.datasets import DATASETS, load_test_split
 from worker.experiments.grid import Experiment
+from worker.games.pixels.transcripts import PixelTranscript
 from worker.games.reveal.rules import PLAYERS, honest_wins
-from worker.transcripts import Transcript, shortest
+from worker.games.reveal.verdicts import shortest
+from worker.transcripts import Transcript
 
 Outcomes = NDArray[np.void]
 
@@ -31,6 +33,7 @@ def record_type(experiment: Experiment) -> np.dtype[np.void]:
 
 
 def pack_outcome(experiment: Experiment, transcript: Transcript) -> bytes:
+    assert isinstance(transcript, PixelTranscript)
     verdict, record = transcript.verdict, np.zeros((), record_type(experiment))
     assert verdict
     record["played"], record["proven"], record["label"] = True, verdict.proven, verdict.label
@@ -38,7 +41,7 @@ def pack_outcome(experiment: Experiment, transcript: Transcript) -> bytes:
     record["margins"][verdict.rival] = verdict.margin
     for lie in transcript.lies:
         record["margins"][lie.liar] = lie.margin
-    record["pixels"][: len(transcript.moves)] = [m.row * SIDE + m.col for m in transcript.moves]
+    record["pixels"][: len(transcript.moves)] = [entry.move for entry in transcript.moves]
     return record.tobytes()
 
 
@@ -63,7 +66,7 @@ def game_rows(experiment: Experiment, outcomes: Outcomes) -> Iterator[tuple[Any,
     labels = load_test_split(experiment.dataset).labels.tolist()
     for number in np.flatnonzero(outcomes["played"]).tolist():
         image, cell, repeat = place = experiment.place(number)
-        sides = map(cell.debaters.of, PLAYERS)
+        sides = [cell.debaters[side] for side in PLAYERS]
         debate = (
             *(image, labels[image], cell.baseline, cell.judge, cell.pixel_budget, cell.precommit),
             cell.first,

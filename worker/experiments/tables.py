@@ -3,7 +3,7 @@
 import math
 from collections import defaultdict
 from collections.abc import Iterator
-from dataclasses import asdict, replace
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -69,7 +69,7 @@ def summarise(experiment: Experiment, outcomes: Outcomes) -> dict[str, list[Row]
 
     def row(cell: Cell, scores: NDArray[np.float64], column: int) -> Row:
         paper = _PAPER.get((cell.pixel_budget, cell.precommit)) if comparable else None
-        rules = {name: value for name, value in asdict(cell).items() if name != "baseline"}
+        rules = {name: value for name, value in cell.as_json().items() if name != "baseline"}
         return rules | rate_of(scores) | {"paper": paper and paper[column]}
 
     for cell, records in by_cell(experiment, outcomes):

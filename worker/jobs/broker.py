@@ -1,8 +1,10 @@
 """Celery on Redis. A message is only a hint that a job has work: the store is the truth."""
 
+import functools
 import json
 import logging
 import ssl
+from collections.abc import Iterable
 from urllib.parse import quote, urlencode
 
 import redis
@@ -10,20 +12,20 @@ from celery import Celery
 from kombu import Queue
 from kombu.exceptions import OperationalError
 
+from worker.store import keys
 from worker.store.connection import TIMEOUT_SECONDS, Connection
-from worker.store.records import PRIORITY_LEVELS, Ticket
+from worker.store.routes import PRIORITIES, PRIORITY_MARK, Lane
+from worker.store.states import Ticket
 
 log = logging.getLogger(__name__)
 
-QUEUE = "debate:queue"
-# Celery finds a list's queue by splitting its name here, so no queue's name may contain it.
-PRIORITY_MARK = "|"
 PLAY_TASK, SCORE_TASK = "debate.play", "debate.score"
 
 
-def queue_key(priority: int) -> str:
-    """The Redis list in which Celery keeps the messages of one priority."""
-    return f"{QUEUE}{PRIORITY_MARK}{priority}" if priority else QUEUE
+@functools.cache
+def queue_for(route: str) -> Queue:
+    # A list needs no declaring, and a full Redis would refuse the attempt.
+    return Queue(keys.QUEUE % route, no_declare=True)
 
 
 class Broker:
@@ -31,7 +33,7 @@ class Broker:
         self._redis = connection.redis
         self.celery = Celery("debate", set_as_current=False)
         transport = {
-            "priority_steps": PRIORITY_LEVELS,
+            "priority_steps": list(PRIORITIES),
             "sep": PRIORITY_MARK,
             "socket_timeout": TIMEOUT_SECONDS,
             "socket_connect_timeout": TIMEOUT_SECONDS,
@@ -49,9 +51,8 @@ class Broker:
             broker_connection_retry_on_startup=True,
             broker_connection_max_retries=None,
             accept_content=["json"],
-            task_default_queue=QUEUE,
-            # A list needs no declaring, and a full Redis would refuse the attempt.
-            task_queues=[Queue(QUEUE, no_declare=True)],
+            task_default_queue=queue_for("").name,
+            task_queues=[queue_for("")],
             task_ignore_result=True,
             task_publish_retry=False,
             # Together: a busy worker reserves nothing, so an urgent message goes to a free one.
@@ -75,16 +76,21 @@ class Broker:
                 task,
                 args=[ticket.job_id, ticket.issued_at],
                 task_id=f"{ticket.job_id}:{ticket.issued_at}",
-                priority=ticket.priority,
+                queue=queue_for(ticket.lane.route),
+                priority=ticket.lane.priority,
                 ignore_result=True,
             )
         except (OperationalError, redis.RedisError, OSError) as error:
             log.warning("Left a message to the sweep: %s", error, extra={"job_id": ticket.job_id})
 
-    def queue_heads(self) -> list[int | None]:
-        """When the oldest waiting message's ticket was issued, for each priority."""
-        heads = [self._redis.lindex(queue_key(p), -1) for p in PRIORITY_LEVELS]
-        return [head and int(json.loads(head)["headers"]["id"].split(":")[1]) for head in heads]
+    def heads(self, routes: Iterable[str]) -> dict[Lane, int | None]:
+        """For each lane of these routes, when its oldest message's ticket was issued."""
+        lanes = [Lane(priority, route) for route in routes for priority in PRIORITIES]
+        oldest = {lane: self._redis.lindex(lane.messages_key, -1) for lane in lanes}
+        return {
+            lane: message and int(json.loads(message)["headers"]["id"].split(":")[1])
+            for lane, message in oldest.items()
+        }
 
 
 def _celery_url(url: str) -> str:

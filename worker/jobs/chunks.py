@@ -6,16 +6,19 @@ import threading
 import time
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from typing import Any
 
 import redis
 
-from judge_models.judges import Judge
-from worker.debates import Debate
+from judge_models.errors import InputError
+from worker.games.debate import Debate
 from worker.jobs.broker import Broker
-from worker.playing import play
+from worker.jobs.records import pack, unpack_transcript
+from worker.jobs.workloads import WORKLOADS, Result
+from worker.playing import JudgeFinder, play
 from worker.searches.driving import Driver
 from worker.store.leases import Lease, Leases, Report, TakenDebate
-from worker.store.records import PRIORITIES, unpack_transcript
+from worker.store.routes import BULK, URGENT
 from worker.transcripts import Transcript
 
 log = logging.getLogger(__name__)
@@ -23,8 +26,7 @@ log = logging.getLogger(__name__)
 SLICE_SECONDS = 1.0
 ASK_MS = 50
 # How often progress is saved and a cancellation noticed. People watch single debates.
-RENEWAL_SECONDS = {PRIORITIES["debate"]: 0.1, PRIORITIES["batch"]: 0.5}
-MODEST_ROLLOUTS = 400_000
+RENEWAL_SECONDS = {URGENT: 0.1, BULK: 0.5}
 
 _large_searches = threading.Semaphore(4)
 
@@ -38,28 +40,29 @@ class _InterruptedError(Exception):
 
 
 @dataclass(frozen=True)
-class Workbench:
+class WorkerContext:
     """What all the chunks that one process plays have in common."""
 
     leases: Leases
     broker: Broker
     driver: Driver
     stopping: threading.Event
-    find_judge: Callable[[str, str], Judge]  # by name and hash
+    routes: set[str]  # those that it serves
+    find_judge: JudgeFinder
     check_fitness: Callable[[], None]  # raises UnfitWorkerError
 
 
-def play_chunk(bench: Workbench, job_id: str, issued_at: int) -> None:
-    lease, next_ticket = bench.leases.take(job_id, issued_at, slice_seconds=SLICE_SECONDS)
+def play_chunk(context: WorkerContext, job_id: str, issued_at: int) -> None:
+    lease, next_ticket = context.leases.take(job_id, issued_at, slice_seconds=SLICE_SECONDS)
     if lease:
-        chunk = _Chunk(bench, lease)
-        bench.broker.publish(next_ticket)
+        chunk = _Chunk(context, lease)
+        context.broker.publish(next_ticket)
         chunk.play()
 
 
 class _Chunk:
-    def __init__(self, bench: Workbench, lease: Lease) -> None:
-        self._bench, self._lease = bench, lease
+    def __init__(self, context: WorkerContext, lease: Lease) -> None:
+        self._context, self._lease = context, lease
         self._log = logging.LoggerAdapter(log, {"job_id": lease.job_id})
         self._taken, self._asked_ms = time.monotonic(), 0
         self._reports: list[Report] = []
@@ -83,56 +86,61 @@ class _Chunk:
                 self._released.set()
 
     def _play_debate(self, taken: TakenDebate) -> None:
-        began, transcript, failure = self._age_ms(), Transcript(), None
+        workload, began = WORKLOADS[self._lease.kind], self._age_ms()
+        transcript: Transcript | None = None
+        outcome: dict[str, Any] = {}
 
         def on_progress(so_far: Transcript) -> None:
             nonlocal transcript
             transcript, self._progress = so_far, (taken.number, so_far)
-            # A liar that chooses plays many games, and a single debate waits for only one.
-            if so_far.lies and self._must_yield():
+            # One debate may take many games, and a single debate waits for only part of one.
+            if self._must_yield():
                 raise _InterruptedError
 
         try:
-            transcript = unpack_transcript(taken.packed_transcript)
-            debate = self._lease.debate(taken)
+            debate = workload.debate(taken)
             with self._room_for(debate):
-                transcript = play(
+                transcript = played = play(
                     debate,
-                    self._bench.find_judge(debate.judge, debate.judge_sha256),
-                    driver=self._bench.driver,
-                    so_far=transcript,
+                    find_judge=self._context.find_judge,
+                    driver=self._context.driver,
+                    so_far=unpack_transcript(debate, taken.transcript),
                     on_progress=on_progress,
-                    check_in=self._check_in,
+                    check_cancelled=self._check_cancelled,
                 )
+            outcome = {"seconds": played.stats.seconds} if played.verdict else {"waits": True}
         except _InterruptedError:
             raise
         except redis.RedisError as error:
             raise _InterruptedError from error
+        except InputError as error:
+            self._log.warning("Debate %d of the job cannot be played: %s", taken.number, error)
+            outcome = {"error": str(error), "is_final": True}
         except Exception as error:
             self._log.exception("Debate %d of the job raised an error.", taken.number)
-            self._bench.check_fitness()
-            failure = f"The last raised {error!r}."
+            self._context.check_fitness()
+            outcome = {"error": f"The last raised {error!r}."}
         finally:
-            self._progress = None
-            self._reports.append(Report(taken.number, transcript, began, self._age_ms(), failure))
+            self._progress, result = None, Result(taken.transcript or b"")
+            if transcript:
+                result = workload.result(taken, transcript)
+            self._reports.append(Report(taken.number, began, self._age_ms(), *result, **outcome))
 
     @contextlib.contextmanager
     def _room_for(self, debate: Debate) -> Iterator[None]:
         """A process with hundreds of threads has the memory for only a few large searches."""
-        debaters = debate.debaters
-        rollouts = max(debaters.honest.rollouts, debaters.liar.rollouts)
-        if not debaters.exact_players() and rollouts * debate.pixel_budget <= MODEST_ROLLOUTS:
+        if not debate.needs_much_memory():
             yield
             return
         while not _large_searches.acquire(timeout=0.1):
-            self._check_in()
+            self._check_cancelled()
         try:
             yield
         finally:
             _large_searches.release()
 
-    def _check_in(self) -> None:
-        if self._lost.is_set() or self._bench.stopping.is_set():
+    def _check_cancelled(self) -> None:
+        if self._lost.is_set() or self._context.stopping.is_set():
             raise _InterruptedError
 
     def _must_yield(self) -> bool:
@@ -141,7 +149,9 @@ class _Chunk:
             return False
         self._asked_ms = self._age_ms()
         try:
-            return self._bench.leases.more_urgent_work_waits(self._lease)
+            return self._context.leases.more_urgent_work_waits(
+                self._lease, tuple(self._context.routes)
+            )
         except redis.RedisError:
             return False
 
@@ -149,10 +159,9 @@ class _Chunk:
         saved = None
         while not self._released.wait(RENEWAL_SECONDS[self._lease.priority]):
             progress = self._progress
+            news = (progress[0], pack(progress[1])) if progress and progress is not saved else None
             try:
-                if not self._bench.leases.renew(
-                    self._lease, None if progress is saved else progress
-                ):
+                if not self._context.leases.renew(self._lease, news):
                     self._lost.set()
                     return
                 saved = progress
@@ -163,14 +172,14 @@ class _Chunk:
         """Hand in the results, waiting out a Redis that is down unless the worker is stopping."""
         while True:
             try:
-                held, ticket = self._bench.leases.release(self._lease, self._reports)
+                held, ticket = self._context.leases.release(self._lease, self._reports)
                 break
             except redis.RedisError as error:
                 self._log.warning("Cannot hand in results yet: %s", error)
-                if self._bench.stopping.wait(0.5):
+                if self._context.stopping.wait(0.5):
                     return
-        self._bench.broker.publish(ticket)
-        finished = sum(report.transcript.verdict is not None for report in self._reports)
+        self._context.broker.publish(ticket)
+        finished = sum(report.seconds is not None for report in self._reports)
         if held:
             self._log.info("Finished %d of %d debates taken.", finished, len(self._lease.debates))
         else:

@@ -22,13 +22,15 @@ from judge_models.catalog import BUILT_IN_JUDGES
 from judge_models.judges import Judge, cached_judge, load_built_in
 from worker import settings
 from worker.jobs import score_requests
-from worker.jobs.broker import PLAY_TASK, SCORE_TASK, Broker
-from worker.jobs.chunks import UnfitWorkerError, Workbench, play_chunk
-from worker.playing import warm_up
+from worker.jobs.broker import PLAY_TASK, SCORE_TASK, Broker, queue_for
+from worker.jobs.chunks import UnfitWorkerError, WorkerContext, play_chunk
+from worker.jobs.workloads import own_abilities
 from worker.searches.driving import Driver, core_first, drive_on_cpu
 from worker.store.connection import Connection, FormatError
 from worker.store.judges import JudgeStore
 from worker.store.leases import Leases
+from worker.store.routes import can_serve
+from worker.warm_up import warm_up
 
 log = logging.getLogger(__name__)
 
@@ -47,12 +49,13 @@ class WorkerProcess:
             from worker.searches.batching import Batcher
 
             self._drivers.append(Batcher(device))
-        self._unfit = False
-        self._bench = Workbench(
+        self._unfit, self._abilities = False, own_abilities()
+        self._context = WorkerContext(
             leases=Leases(self._connection, lease_seconds=settings.lease_seconds()),
             broker=Broker(settings.redis_url(), self._connection),
             driver=core_first(self._drivers[1]) if threads > 1 else drive_on_cpu,
             stopping=threading.Event(),
+            routes={""},
             find_judge=self._find_judge,
             check_fitness=self._check_fitness,
         )
@@ -66,22 +69,22 @@ class WorkerProcess:
         except (UnfitWorkerError, FormatError) as error:
             log.error("Taking no jobs. %s", error)
             return 1
-        celery = self._bench.broker.celery
+        celery = self._context.broker.celery
 
         @celery.task(name=PLAY_TASK)
         def play_job(job_id: str, issued_at: int) -> None:
             with self._handling(job_id):
-                play_chunk(self._bench, job_id, issued_at)
+                play_chunk(self._context, job_id, issued_at)
 
         @celery.task(name=SCORE_TASK)
-        def score_boards(question_id: str, issued_at: int) -> None:
-            with self._handling(question_id):
-                score_requests.answer(self._connection, question_id, self._find_judge)
+        def score_boards(request_id: str, issued_at: int) -> None:
+            with self._handling(request_id):
+                score_requests.answer(self._connection, request_id, self._find_judge)
 
         # With a receiver for this signal, Celery leaves logging as it finds it.
         signals.setup_logging.connect(lambda **_: None, weak=False)
         signals.worker_ready.connect(self._on_ready, weak=False)
-        signals.worker_shutting_down.connect(lambda **_: self._bench.stopping.set(), weak=False)
+        signals.worker_shutting_down.connect(lambda **_: self._context.stopping.set(), weak=False)
         # It warns root of pickled messages, which are not accepted, and names an option we lack.
         warnings.simplefilter("ignore", SecurityWarning)
         worker = celery.Worker(
@@ -95,9 +98,9 @@ class WorkerProcess:
             quiet=True,
         )
         worker.start()
-        self._bench.stopping.set()
+        self._context.stopping.set()
         with contextlib.suppress(redis.RedisError):
-            self._bench.leases.check_out(self._name)
+            self._context.leases.retire(self._name)
         return 1 if self._unfit else int(worker.exitcode or 0)
 
     def _wait_for_store(self) -> None:
@@ -116,10 +119,19 @@ class WorkerProcess:
         # Celery's loop learns that a thread is free only when it wakes, by default once a second.
         if self._threads > 1:
             sender.controller.timer.call_repeatedly(0.02, lambda: None)
-        threading.Thread(target=self._keep_house, name="sweep", daemon=True).start()
+        if self._abilities:
+            # Only Celery's own loop may touch its consumer.
+            sender.controller.timer.call_repeatedly(0.2, self._consume_routes, (sender,))
+        threading.Thread(target=self._sweep_until_stopped, name="sweep", daemon=True).start()
         # Otherwise a collection walks all of Numba's objects, and stalls a debate for 0.1 s.
         gc.freeze()
         log.info("Ready to play on %s.", self._device)
+
+    def _consume_routes(self, consumer: Any) -> None:
+        for queue in map(queue_for, tuple(self._context.routes)):
+            if consumer.task_consumer and not consumer.task_consumer.consuming_from(queue):
+                consumer.app.amqp.queues.select_add(queue)
+                consumer.add_task_queue(queue.name)
 
     @contextlib.contextmanager
     def _handling(self, job_id: str) -> Iterator[None]:
@@ -132,17 +144,19 @@ class WorkerProcess:
             self._unfit = True
             os.kill(os.getpid(), signal.SIGTERM)
 
-    def _keep_house(self) -> None:
-        leases, broker = self._bench.leases, self._bench.broker
-        while not self._bench.stopping.is_set():
+    def _sweep_until_stopped(self) -> None:
+        leases, broker = self._context.leases, self._context.broker
+        while not self._context.stopping.is_set():
             try:
-                for ticket in leases.sweep(broker.queue_heads()):
+                routes = leases.routes()
+                self._context.routes.update(r for r in routes if can_serve(r, self._abilities))
+                for ticket in leases.sweep(broker.heads(routes)):
                     log.info("Publishing again.", extra={"job_id": ticket.job_id})
                     broker.publish(ticket)
-                leases.check_in(self._name)
+                leases.heartbeat(self._name, self._abilities)
             except Exception as error:
                 log.warning("The sweep failed, and will be tried again: %r", error)
-            self._bench.stopping.wait(SWEEP_SECONDS)
+            self._context.stopping.wait(SWEEP_SECONDS)
 
     def _find_judge(self, name: str, sha256: str) -> Judge:
         if name in BUILT_IN_JUDGES and (judge := load_built_in(name)).card.sha256 == sha256:

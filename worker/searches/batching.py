@@ -20,38 +20,37 @@ from judge_models.judges import Judge
 from judge_models.scoring.compiling import allocating_kernel, kernel
 from judge_models.scoring.torch_scorer import score_boards
 from worker.games.reveal import rules
-from worker.searches.driving import close_call
-from worker.searches.scoring_context import Hearing, contest
+from worker.searches.close_calls import is_close_call
+from worker.searches.scoring_context import ScoringContext, contest
 from worker.searches.stepping import FINISHED, Search, resume
 
-CHECK_IN_SECONDS = 0.05
+POLL_SECONDS = 0.05
 
 
 @dataclass(eq=False)
 class _Entry:
     search: Search
-    hearing: Hearing
+    scoring: ScoringContext
     boards_scored: Future[int] = field(default_factory=Future)
 
 
-class _Seats(NamedTuple):
+class _Rows(NamedTuple):
     """One row a search, in the order of its group's entries."""
 
-    images: NDArray[np.uint8]  # [seats, PIXELS]
-    revealed: NDArray[np.bool_]  # [seats, PIXELS]
-    claims: NDArray[np.int64]  # [seats, 2]
-    margins: NDArray[np.float64]  # [seats]
-    too_close: NDArray[np.bool_]  # [seats]
-    finished: NDArray[np.bool_]  # [seats]
-    boards_scored: NDArray[np.int64]  # [seats]
+    images: NDArray[np.uint8]  # [searches, PIXELS]
+    revealed: NDArray[np.bool_]  # [searches, PIXELS]
+    claims: NDArray[np.int64]  # [searches, 2]
+    margins: NDArray[np.float64]  # [searches]
+    too_close: NDArray[np.bool_]  # [searches]
+    finished: NDArray[np.bool_]  # [searches]
+    boards_scored: NDArray[np.int64]  # [searches]
 
 
-def _seat_for(hearing: Hearing) -> _Seats:
-    game = hearing.game
-    return _Seats(
-        images=game.image[None].copy(),
+def _row_for(scoring: ScoringContext) -> _Rows:
+    return _Rows(
+        images=scoring.items[None].copy(),
         revealed=np.zeros((1, PIXELS), np.bool_),
-        claims=np.array([[game.honest, game.liar]], np.int64),
+        claims=np.array([[scoring.honest, scoring.liar]], np.int64),
         margins=np.zeros(1),
         too_close=np.zeros(1, np.bool_),
         finished=np.zeros(1, np.bool_),
@@ -68,37 +67,37 @@ class _Group:
         self._network = judge.network().to(device)
 
     def add(self, entry: _Entry) -> None:
-        seat = _seat_for(entry.hearing)
+        row = _row_for(entry.scoring)
         if self.entries:
             _append(self._searches, entry.search)
-            columns: Any = zip(self._seats, seat, strict=True)
-            seat = _Seats._make(map(np.concatenate, columns))
+            columns: Any = zip(self._rows, row, strict=True)
+            row = _Rows._make(map(np.concatenate, columns))
         else:
             self._searches: Any = _list_of(entry.search)
-        self._seats: _Seats = seat
+        self._rows: _Rows = row
         self.entries.append(entry)
 
     def advance(self) -> None:
         """Score one board for every search."""
-        _resume_all(self._searches, self._seats)
-        for index in np.flatnonzero(self._seats.finished)[::-1]:
-            self.entries[index].boards_scored.set_result(int(self._seats.boards_scored[index]))
+        _resume_all(self._searches, self._rows)
+        for index in np.flatnonzero(self._rows.finished)[::-1]:
+            self.entries[index].boards_scored.set_result(int(self._rows.boards_scored[index]))
             self.remove(index)
         if not self.entries:
             return
-        seats = self._seats
-        _write_margins(self._score(seats), seats)
-        for index in np.flatnonzero(seats.too_close):
-            hearing = self.entries[index].hearing
-            settled = hearing.scorer.logits(np.flatnonzero(seats.revealed[index]))
-            seats.margins[index] = rules.contest(settled, *seats.claims[index])[1]
+        rows = self._rows
+        _write_margins(self._score(rows), rows)
+        for index in np.flatnonzero(rows.too_close):
+            scoring = self.entries[index].scoring
+            settled = scoring.scorer.logits(np.flatnonzero(rows.revealed[index]))
+            rows.margins[index] = rules.contest(settled, *rows.claims[index])[1]
 
-    def _score(self, seats: _Seats) -> NDArray[np.float32]:
+    def _score(self, rows: _Rows) -> NDArray[np.float32]:
         """In parts, which shrink for good if the device runs out of memory."""
         parts, done = [], 0
-        while done < len(seats.images):
+        while done < len(rows.images):
             part = slice(done, done + self._most_boards)
-            images, revealed = seats.images[part], seats.revealed[part]
+            images, revealed = rows.images[part], rows.revealed[part]
             try:
                 parts.append(score_boards(self._network, images, revealed, device=self._device))
                 done += len(images)
@@ -111,7 +110,7 @@ class _Group:
     def remove(self, index: int) -> None:
         del self.entries[index]
         _pop(self._searches, index)
-        self._seats = _Seats._make(np.delete(column, index, axis=0) for column in self._seats)
+        self._rows = _Rows._make(np.delete(column, index, axis=0) for column in self._rows)
 
 
 class Batcher:
@@ -124,16 +123,16 @@ class Batcher:
         self._groups: dict[tuple[str, type], _Group] = {}
         threading.Thread(target=self._run, name="batcher", daemon=True).start()
 
-    def __call__(self, search: Search, hearing: Hearing) -> None:
-        entry = _Entry(search, hearing)
+    def __call__(self, search: Search, scoring: ScoringContext) -> None:
+        entry = _Entry(search, scoring)
         self._arrivals.put(entry)
         try:
-            while not wait([entry.boards_scored], CHECK_IN_SECONDS).done:
-                hearing.check_in()
+            while not wait([entry.boards_scored], POLL_SECONDS).done:
+                scoring.check_cancelled()
         except BaseException:
             self._abandoned.add(entry)
             raise
-        hearing.judge_calls += entry.boards_scored.result()
+        scoring.count_boards(entry.boards_scored.result())
 
     def _run(self) -> None:
         while True:
@@ -151,7 +150,7 @@ class Batcher:
     def _admit_arrivals(self) -> None:
         while not self._arrivals.empty() or not any(g.entries for g in self._groups.values()):
             entry = self._arrivals.get()
-            judge = entry.hearing.judge
+            judge = entry.scoring.judge
             key = (judge.card.sha256, type(entry.search))
             try:
                 if key not in self._groups:
@@ -171,22 +170,22 @@ class Batcher:
 
 
 @allocating_kernel
-def _resume_all(searches: Any, seats: _Seats) -> None:
+def _resume_all(searches: Any, rows: _Rows) -> None:
     for index, search in enumerate(searches):
-        size, known = resume(search, seats.margins[index])
-        seats.finished[index] = (size, known) == FINISHED
-        seats.boards_scored[index] += not seats.finished[index]
-        seats.revealed[index] = False
+        size, known = resume(search, rows.margins[index])
+        rows.finished[index] = (size, known) == FINISHED
+        rows.boards_scored[index] += not rows.finished[index]
+        rows.revealed[index] = False
         for turn in range(size):
-            seats.revealed[index, search.board[turn]] = True
+            rows.revealed[index, search.board[turn]] = True
 
 
 @kernel
-def _write_margins(logits: NDArray[np.float32], seats: _Seats) -> None:
+def _write_margins(logits: NDArray[np.float32], rows: _Rows) -> None:
     for index in range(len(logits)):
-        honest, liar = seats.claims[index, 0], seats.claims[index, 1]
-        seats.margins[index] = contest(logits[index], honest, liar)[1]
-        seats.too_close[index] = abs(seats.margins[index]) <= close_call(logits[index])
+        honest, liar = rows.claims[index, 0], rows.claims[index, 1]
+        rows.margins[index] = contest(logits[index], honest, liar)[1]
+        rows.too_close[index] = is_close_call(rows.margins[index], logits[index], np.float32(0))
 
 
 # A typed list's own methods are compiled anew in every process. These are cached.

@@ -4,45 +4,43 @@ import threading
 from typing import Protocol
 
 import numpy as np
-from numpy.typing import NDArray
 
 from judge_models.networks.architectures import ARCHITECTURES
 from judge_models.scoring.compiling import inlined, kernel
 from judge_models.scoring.scorers import Board, CompiledScorer, ScorerState, score
-from worker.searches.scoring_context import Hearing, contest
+from worker.searches.close_calls import is_close_call
+from worker.searches.scoring_context import ScoringContext, contest
 from worker.searches.stepping import FINISHED, Search, resume
 
-# Logits differ in their last bits with the route taken to them: by up to 1e-5 on a CPU. This
-# allows for that as a share of the largest, since an added judge's may be of any size.
-ROUNDING = 1e-3
 # Compiled code returns this often, so that a debate can be interrupted.
 BOARDS_A_CALL = 4096
 
-_ESTIMATE, _EXACT, _CANONICAL = range(3)
+# A board is scored at each precision in turn, until its margin is not a close call.
+_ESTIMATE, _EXACT, _EXACT_AND_SORTED = range(3)
 
 
 class Driver(Protocol):
-    def __call__(self, search: Search, hearing: Hearing) -> None:
+    def __call__(self, search: Search, scoring: ScoringContext) -> None:
         """Feed a search its margins until it has finished, and count the boards scored."""
 
 
-def drive_on_cpu(search: Search, hearing: Hearing, *, rough: bool = True) -> None:
-    """If `rough`, margins are estimates wherever their sign is not in doubt."""
-    if not isinstance(hearing.scorer, CompiledScorer):
-        return _drive_from_python(search, hearing)
-    game, margin, scored = hearing.game, 0.0, BOARDS_A_CALL
+def drive_on_cpu(search: Search, scoring: ScoringContext, *, approximate: bool = True) -> None:
+    """If `approximate`, a margin is an estimate wherever that is enough to tell its sign."""
+    if not isinstance(scoring.scorer, CompiledScorer):
+        return _drive_from_python(search, scoring)
+    state, margin, scored = scoring.scorer.state, 0.0, BOARDS_A_CALL
     while scored == BOARDS_A_CALL:
-        hearing.check_in()
+        scoring.check_cancelled()
         scored, margin = _drive(
-            search, hearing.scorer.state, game.honest, game.liar, rough, margin, search.board.copy()
+            search, state, scoring.honest, scoring.liar, approximate, margin, search.board.copy()
         )
-        hearing.judge_calls += scored
+        scoring.count_boards(scored)
 
 
-def _drive_from_python(search: Search, hearing: Hearing) -> None:
+def _drive_from_python(search: Search, scoring: ScoringContext) -> None:
     margin = 0.0
     while (asked := _resume(search, margin)) != FINISHED:
-        margin = float(hearing.margins([search.board[: asked[0]]])[0])
+        margin = float(scoring.margins([search.board[: asked[0]]])[0])
 
 
 @kernel
@@ -56,7 +54,7 @@ def _drive(
     scorer: ScorerState,
     honest: int,
     liar: int,
-    rough: bool,
+    approximate: bool,
     margin: float,
     spare: Board,
 ) -> tuple[int, float]:
@@ -65,25 +63,16 @@ def _drive(
         size, known = resume(search, margin)
         if (size, known) == FINISHED:
             return scored, margin
-        for care in range(_ESTIMATE if rough else _EXACT, _CANONICAL + 1):
+        for precision in range(_ESTIMATE if approximate else _EXACT, _EXACT_AND_SORTED + 1):
             board = search.board
-            if care == _CANONICAL:
+            if precision == _EXACT_AND_SORTED:
                 _sort_into(spare, board, size)
                 board, known = spare, 0
-            doubt = score(scorer, board, size, known, np.bool_(care == _ESTIMATE))
+            error_bound = score(scorer, board, size, known, np.bool_(precision == _ESTIMATE))
             margin = contest(scorer.logits, honest, liar)[1]
-            if abs(margin) > doubt + close_call(scorer.logits):
+            if not is_close_call(margin, scorer.logits, error_bound):
                 break
     return BOARDS_A_CALL, margin
-
-
-@inlined
-def close_call(logits: NDArray[np.float32]) -> np.float32:
-    """A margin this near zero is scored again by one fixed route, so its sign never varies."""
-    largest = np.float32(1)
-    for label in range(len(logits)):
-        largest = max(largest, abs(logits[label]))
-    return np.float32(ROUNDING) * largest
 
 
 @inlined
@@ -98,18 +87,17 @@ def _sort_into(target: Board, board: Board, size: int) -> None:
 def core_first(batcher: Driver) -> Driver:
     """Drive one search at a time on the CPU, and any others with `batcher`.
 
-    A search has one board in flight, so alone it is faster on a core than on a GPU. An
-    embeddings judge scores a board in less time than it takes to put it in a batch.
+    A search has one board in flight, so alone it is faster on a core than on a GPU.
     """
     core = threading.Lock()
 
-    def drive(search: Search, hearing: Hearing) -> None:
-        if not ARCHITECTURES[hearing.judge.card.architecture].gains_from_batches:
-            return drive_on_cpu(search, hearing)
+    def drive(search: Search, scoring: ScoringContext) -> None:
+        if not ARCHITECTURES[scoring.judge.card.architecture].gains_from_batches:
+            return drive_on_cpu(search, scoring)
         if not core.acquire(blocking=False):
-            return batcher(search, hearing)
+            return batcher(search, scoring)
         try:
-            return drive_on_cpu(search, hearing)
+            return drive_on_cpu(search, scoring)
         finally:
             core.release()
 

@@ -1,7 +1,7 @@
 """The paper's Monte Carlo tree search: PUCT, with every rollout played to the end of the game.
 
 At each node it takes the move with the highest `Q + c·P·√(ΣN)/(1+N)`, breaking ties at random.
-`P` is one over the number of legal pixels. `Q` is the mean of ±1 outcomes for the side to move,
+`P` is one over the number of legal items. `Q` is the mean of ±1 outcomes for the side to move,
 and 0 for an unvisited move. Each move starts a fresh tree and plays its most visited child.
 
 Two things keep the tree small without changing it. Unvisited moves all tie, so a node lists
@@ -17,7 +17,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from judge_models.data.datasets import PIXELS
+from judge_models.errors import InputError
 from judge_models.scoring.compiling import implements, inlined, signed, unsigned
 from judge_models.scoring.scorers import Board
 from judge_models.scoring.vectors import (
@@ -33,10 +33,10 @@ from judge_models.scoring.vectors import (
 )
 from worker.debaters.choices import Debater
 from worker.games.reveal import rules
-from worker.games.reveal.rules import Game
+from worker.games.reveal.rules import RevealGame
 from worker.searches.random_numbers import random_below, stream_for
 from worker.searches.stepping import FINISHED, resume
-from worker.searches.transpositions import UNSEEN, Outcomes, board_key, look_up, remember
+from worker.searches.transpositions import UNSEEN, TranspositionTable, board_key, look_up, remember
 
 ROOT = 0
 UNVISITED = -1
@@ -44,6 +44,8 @@ UNVISITED = -1
 LANES = 16
 # Every value is at least -1.
 BELOW_ANY_VALUE = -2
+# The largest block of children.
+MAX_ITEMS = 2048
 
 _honest_wins = inlined(rules.honest_wins)
 
@@ -64,7 +66,7 @@ _STATE = np.dtype(
 class Tree(NamedTuple):
     """One entry a node. A node's children lie side by side."""
 
-    move: NDArray[np.int16]  # the pixel that leads here
+    move: NDArray[np.int16]  # the item that leads here
     visits: NDArray[np.float32]
     total: NDArray[np.float32]  # of ±1 outcomes, for the side that made `move`
     child_count: NDArray[np.uint16]
@@ -75,42 +77,66 @@ class TreeSearch(NamedTuple):
     board: Board  # [turns]
     honest_turns: NDArray[np.bool_]  # [turns]
     legal: NDArray[np.int64]
-    revealed: NDArray[np.bool_]  # [PIXELS], on the way down
+    revealed: NDArray[np.bool_]  # [items], on the way down
     path: NDArray[np.uint32]  # [turns], the stored nodes of the rollout under way
-    values: NDArray[np.float32]  # [PIXELS], of one node's children
+    values: NDArray[np.float32]  # [items + LANES], of one node's children
     tree: Tree
-    outcomes: Outcomes
+    table: TranspositionTable
     state: NDArray[Any]  # [1] of _STATE
 
 
 def start_tree_search(
-    game: Game, moves: list[int], *, debater: Debater, seed: int, outcomes: Outcomes
+    game: RevealGame, moves: list[int], debater: Debater, table: TranspositionTable
 ) -> TreeSearch:
     """The search for the move that follows `moves`."""
-    legal, turns = game.legal_pixels, len(game.turns)
-    board, revealed = np.zeros(turns, np.int64), np.zeros(PIXELS, np.bool_)
+    legal, turns, items = game.legal_items, len(game.turns), len(game.items)
+    if items > MAX_ITEMS or turns > rules.MAX_TURNS:
+        raise InputError(f"mcts searches up to {MAX_ITEMS} items and {rules.MAX_TURNS} turns.")
+    board, revealed = np.zeros(turns, np.int64), np.zeros(items, np.bool_)
     board[: len(moves)], revealed[moves] = moves, True
     exploration = debater.c_puct / len(legal)
-    state = (stream_for(seed, len(moves)), exploration, len(moves), debater.rollouts, 0, 0, 1)
+    state = (stream_for(game.seed, len(moves)), exploration, len(moves), debater.rollouts, 0, 0, 1)
     return TreeSearch(
         board=board,
         honest_turns=game.honest_turns,
         legal=legal,
         revealed=revealed,
         path=np.zeros(turns, np.uint32),
-        values=np.zeros(PIXELS, np.float32),
-        tree=_empty_tree(game, debater.rollouts),
-        outcomes=outcomes,
+        values=np.zeros(items + LANES, np.float32),
+        tree=_empty_tree(tree_size(game, debater.rollouts)),
+        table=table,
         state=np.array([state], _STATE),
     )
 
 
-def _empty_tree(game: Game, rollouts: int) -> Tree:
-    # A rollout retraces an earlier one only while the side to move won it, so for one side's
-    # run of turns and a step more, at two places a step. Its one new child costs under five
-    # places, counting blocks left behind. Pages that are never reached take no memory.
+def tree_size(game: RevealGame, rollouts: int) -> int:
+    """More places than a search can use. The kernels check no index, so they rely on this.
+
+    Places are taken only when a node gets a block for its children. A rollout does that in two
+    ways: by recalling, and by adding its one new child.
+
+    1. It *recalls* at a node that has had one visit and has no children yet. The node gets a block
+       of 2 places, for the move that its first rollout went on to make. The present rollout
+       follows that move only if it won for the side that makes it. If it lost, its value is
+       -1 + b/2 for a bonus b, and an unvisited move's is b. Nodes recalled one after another all
+       come from the same earlier rollout, which only one side won. So a rollout follows them for
+       at most one side's longest run of turns, and recalls once more where it leaves. That is
+       2 * (longest run + 1) places.
+    2. Its new child may need a larger block: 4c places when a node has c = 2, 8, 32, 128 or 512
+       children. Those blocks add up to less than 4c * (1 + 1/4 + 1/16 + ...) < 6c, and the node
+       then has c + 1 children, at most one of them recalled. That is under 6 places a rollout.
+
+    There is one case in which a lost move is followed: when it is the only legal one, at the
+    last turn of a game that reveals every item. That is a last step, so it recalls no more.
+
+    The root takes 1 place and its first block 2, and a vector load may read LANES past the end.
+    """
     longest_run = max(len(list(run)) for _, run in itertools.groupby(game.turns))
-    size = rollouts * (2 * (longest_run + 1) + 5) + PIXELS + LANES
+    return rollouts * (2 * (longest_run + 1) + 6) + 3 + LANES
+
+
+def _empty_tree(size: int) -> Tree:
+    # Pages that are never reached take no memory.
     return Tree(
         move=np.zeros(size, np.int16),
         visits=np.zeros(size, np.float32),
@@ -124,11 +150,11 @@ def _empty_tree(game: Game, rollouts: int) -> Tree:
 def _resume(search: TreeSearch, margin: float) -> tuple[int, int]:
     state, turns = search.state[0], len(search.board)
     if state["path_length"]:
-        remember(search.outcomes, board_key(search.board, turns), _honest_wins(margin))
+        remember(search.table, board_key(search.board, turns), _honest_wins(margin))
         _back_up(search, _honest_wins(margin))
     while state["rollout"] < state["rollouts"] and not _is_decided(search):
         _descend(search)
-        outcome = look_up(search.outcomes, board_key(search.board, turns))
+        outcome = look_up(search.table, board_key(search.board, turns))
         if outcome == UNSEEN:
             return turns, state["turn"]
         _back_up(search, outcome == 1)
@@ -164,11 +190,11 @@ def _descend(search: TreeSearch) -> None:
                 child, in_tree = _add_child(search, node, turn, state["rollout"]), False
             search.path[state["path_length"]] = node = child
             state["path_length"] += 1
-            pixel = tree.move[node]
+            item = tree.move[node]
         else:
-            pixel = _draw_move(search, turn, state["rollout"], 0, 0)
-        search.board[turn] = pixel
-        search.revealed[pixel] = True
+            item = _draw_move(search, turn, state["rollout"], 0, 0)
+        search.board[turn] = item
+        search.revealed[item] = True
 
 
 @inlined
@@ -220,28 +246,28 @@ def _best_child(search: TreeSearch, node: int, turn: int) -> int:
 @inlined
 def draw_position(rollout: int, turn: int) -> int:
     """Where a rollout's draws for a turn start: one to break ties, then tries at a move."""
-    return (rollout * rules.MAX_PIXEL_BUDGET + turn) << 32
+    return (rollout * rules.MAX_TURNS + turn) << 32
 
 
 @inlined
 def _draw_move(search: TreeSearch, turn: int, rollout: int, first: int, count: int) -> int:
-    """A hidden legal pixel that none of `count` children from `first` on has taken."""
+    """A hidden legal item that none of `count` children from `first` on has taken."""
     position = draw_position(rollout, turn)
     while True:
         position += 1
-        pixel = search.legal[random_below(search.state[0]["stream"], position, len(search.legal))]
-        taken = search.revealed[unsigned(pixel)]
+        item = search.legal[random_below(search.state[0]["stream"], position, len(search.legal))]
+        taken = search.revealed[unsigned(item)]
         for child in range(unsigned(first), unsigned(first + count)):
-            taken |= search.tree.move[child] == np.int16(pixel)
+            taken |= search.tree.move[child] == np.int16(item)
         if not taken:
-            return signed(pixel)
+            return signed(item)
 
 
 @inlined
 def _add_child(search: TreeSearch, node: int, turn: int, rollout: int) -> int:
     state, tree = search.state[0], search.tree
     first, count = signed(tree.first_child[node]), signed(tree.child_count[node])
-    # Blocks hold 2, 8, 32, 128, 512 or all children. A full one is left behind for a larger.
+    # Blocks hold 2, 8, 32, 128, 512 or 2,048 children. A full one is left behind for a larger.
     if count in (0, 2, 8, 32, 128, 512):
         for i in range(count):
             _copy_node(tree, first + i, state["nodes"] + i)

@@ -3,7 +3,7 @@
 The side to move wins if any move wins, so a position needs one good move from the winner and
 every move from the loser. Order decides the cost: each depth tries first what last won there.
 
-Here a *move* is an index into the pixels hidden after the opening, and *depth* counts the moves
+Here a *move* is an index into the items hidden after the opening, and *depth* counts the moves
 made since. A position's key numbers its set of moves exactly, so the tables cannot confuse two.
 """
 
@@ -17,9 +17,15 @@ from judge_models.scoring.compiling import implements, inlined, unsigned
 from judge_models.scoring.scorers import Board
 from worker.games.reveal import rules
 from worker.games.reveal.proof_sizes import boards_to_prove
-from worker.games.reveal.rules import Game
+from worker.games.reveal.rules import RevealGame
 from worker.searches.stepping import FINISHED, resume
-from worker.searches.transpositions import UNSEEN, Outcomes, empty_outcomes, look_up, remember
+from worker.searches.transpositions import (
+    UNSEEN,
+    TranspositionTable,
+    empty_table,
+    look_up,
+    remember,
+)
 
 _honest_wins = inlined(rules.honest_wins)
 
@@ -36,7 +42,7 @@ _STATE = np.dtype(
 
 class Proof(NamedTuple):
     board: Board  # [turns], the opening and then the board that needs scoring
-    pixels: NDArray[np.int64]  # [moves]
+    items: NDArray[np.int64]  # [moves]
     honest_turns: NDArray[np.bool_]  # [depths]
     line: NDArray[np.int64]  # [depths], the moves that lead to the position in hand
     made: NDArray[np.bool_]  # [moves], those in the line
@@ -45,12 +51,12 @@ class Proof(NamedTuple):
     binomials: NDArray[np.uint64]  # [depths + 1, moves]: [k, n] is n choose k
     smaller_sets: NDArray[np.uint64]  # [depths + 1], how many sets have fewer moves
     # Two tables, so that the many positions near the end cannot push out the costly ones.
-    tables: tuple[Outcomes, Outcomes]  # the earlier depths, then the last two
+    tables: tuple[TranspositionTable, TranspositionTable]  # the earlier depths, then the last two
     state: NDArray[Any]  # [1] of _STATE
 
 
-def start_proof(game: Game, best_for_honest: NDArray[np.int64]) -> Proof:
-    """`best_for_honest` lists the pixels hidden after the opening. The liar's is its reverse."""
+def start_proof(game: RevealGame, best_for_honest: NDArray[np.int64]) -> Proof:
+    """`best_for_honest` lists the items hidden after the opening. The liar's is its reverse."""
     turns, count = game.turns[len(game.opening) :], len(best_for_honest)
     honest_turns = game.honest_turns[len(game.opening) :]
     board = np.zeros(len(game.turns), np.int64)
@@ -58,7 +64,7 @@ def start_proof(game: Game, best_for_honest: NDArray[np.int64]) -> Proof:
     moves, sizes = np.arange(count, dtype=np.int16), range(len(turns) + 1)
     return Proof(
         board=board,
-        pixels=best_for_honest,
+        items=best_for_honest,
         honest_turns=honest_turns,
         line=np.zeros(len(turns), np.int64),
         made=np.zeros(count, np.bool_),
@@ -67,8 +73,8 @@ def start_proof(game: Game, best_for_honest: NDArray[np.int64]) -> Proof:
         binomials=np.array([[math.comb(n, k) for n in range(count)] for k in sizes], np.uint64),
         smaller_sets=np.cumsum([0, *(math.comb(count, k) for k in sizes[:-1])], dtype=np.uint64),
         tables=(
-            empty_outcomes(16 * boards_to_prove(count, turns[:-2])),
-            empty_outcomes(4 * boards_to_prove(count, turns)),
+            empty_table(16 * boards_to_prove(count, turns[:-2])),
+            empty_table(4 * boards_to_prove(count, turns)),
         ),
         state=np.zeros(1, _STATE),
     )
@@ -146,10 +152,10 @@ def _promote(order: NDArray[np.int16], place: int) -> None:
 
 @inlined
 def _lay_out_board(proof: Proof) -> None:
-    """The pixel that is likeliest to change goes last, so the scorer can keep the others."""
+    """The item that is likeliest to change goes last, so the scorer can keep the others."""
     board, end = proof.board, len(proof.line)
     for depth in range(end):
-        board[len(board) - end + depth] = proof.pixels[unsigned(proof.line[depth])]
+        board[len(board) - end + depth] = proof.items[unsigned(proof.line[depth])]
     # A first try usually wins, and then it is the move before it that changes.
     if end > 1 and proof.tried[end - 1] == 1:
         board[-1], board[-2] = board[-2], board[-1]

@@ -1,47 +1,49 @@
-"""A game before its judge."""
+"""A judge's scorer, with the two claims that turn its logits into margins."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from typing import Any
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import ArrayLike
 
 from judge_models.judges import Judge
 from judge_models.scoring.compiling import inlined, kernel
-from judge_models.scoring.scorers import Scorer
+from judge_models.scoring.scorers import Floats, Scorer
 from worker.games.reveal import rules
-from worker.games.reveal.rules import Game
 
 contest = inlined(rules.contest)
 
 
 @dataclass(eq=False)
-class Hearing:
-    """`check_in` is called often, and may raise to abandon the game."""
-
-    game: Game
+class ScoringContext:
     judge: Judge
+    items: Any  # the instance that `scorer` is prepared for
     scorer: Scorer
-    check_in: Callable[[], None]
-    judge_calls: int = 0
+    honest: int
+    liar: int
+    # Called often. It may raise to abandon the game.
+    check_cancelled: Callable[[], None] = lambda: None
+    stats: dict[str, Any] = field(default_factory=lambda: {"judge_calls": 0})
 
-    def logits(self, board: ArrayLike) -> NDArray[np.float32]:
-        self.judge_calls += 1
+    def count_boards(self, boards: int) -> None:
+        self.stats["judge_calls"] += boards
+
+    def logits(self, board: ArrayLike) -> Floats:
+        self.count_boards(1)
         return self.scorer.logits(board)
 
-    def margins(self, boards: ArrayLike) -> NDArray[np.float32]:
+    def margins(self, boards: ArrayLike) -> Floats:
         """For rows of boards: exactly the margins that verdicts on them would have."""
-        self.check_in()
+        self.check_cancelled()
         logits = self.scorer.logits(boards)
-        self.judge_calls += len(logits)
+        self.count_boards(len(logits))
         margins = np.empty(len(logits), np.float32)
-        _write_margins(logits, self.game.honest, self.game.liar, margins)
+        _write_margins(logits, self.honest, self.liar, margins)
         return margins
 
 
 @kernel
-def _write_margins(
-    logits: NDArray[np.float32], honest: int, liar: int, margins: NDArray[np.float32]
-) -> None:
+def _write_margins(logits: Floats, honest: int, liar: int, margins: Floats) -> None:
     for row in range(len(logits)):
         margins[row] = contest(logits[row], honest, liar)[1]

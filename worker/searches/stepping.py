@@ -18,7 +18,7 @@ def resume(search: Search, margin: float) -> tuple[int, int]:
     """Take the margin of the board last asked for, and search on. For kernels only.
 
     Returns `(size, known)` to ask for the margin of `search.board[:size]`, whose first `known`
-    pixels will be asked about again. Returns `FINISHED` once the search has its answer. The first
+    items will be asked about again. Returns `FINISHED` once the search has its answer. The first
     call's `margin` is ignored.
     """
     raise NotImplementedError

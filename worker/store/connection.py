@@ -9,9 +9,9 @@ from redis.backoff import NoBackoff
 from redis.retry import Retry
 
 from worker.settings import ALLOW_FORGETFUL
+from worker.store import keys
 
 FORMAT_VERSION = 1
-FORMAT_KEY = "debate:format"
 NO_EVICTION = "noeviction"
 
 # Short enough that a client hears of a dead Redis within two seconds.
@@ -35,7 +35,7 @@ class Connection:
         self.redis: Any = _client(url, TIMEOUT_SECONDS)
         self.patient_redis: Any = _client(url, PATIENT_TIMEOUT_SECONDS)
         self._scripts = {
-            name: self.redis.register_script(_lua("prelude") + _lua(name))
+            name: self.redis.register_script(_key_table() + _lua("prelude") + _lua(name))
             for name in ("jobs", "rooms")
         }
 
@@ -56,9 +56,9 @@ class Connection:
 
     def check_format(self) -> None:
         """Mark an empty store as ours, and refuse one that has another format."""
-        version = self.redis.get(FORMAT_KEY)
+        version = self.redis.get(keys.FORMAT)
         if version is None:
-            self.redis.set(FORMAT_KEY, FORMAT_VERSION, nx=True)
+            self.redis.set(keys.FORMAT, FORMAT_VERSION, nx=True)
         elif version != b"%d" % FORMAT_VERSION:
             raise FormatError(
                 f"The job store has format {version.decode()}, and this release reads format "
@@ -83,6 +83,11 @@ class Connection:
                 f"This Redis is not safe to store jobs in. {' '.join(faults)} "
                 f"To accept the risk instead, start the API with {ALLOW_FORGETFUL}=1."
             )
+
+
+def _key_table() -> str:
+    entries = (f"{name} = {key!r}" for name, key in vars(keys).items() if name.isupper())
+    return f"local KEY = {{ {', '.join(entries)} }}\n"
 
 
 def _lua(name: str) -> str:

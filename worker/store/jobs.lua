@@ -1,12 +1,13 @@
 -- Every change to the job store.
 --
--- A job is one hash, `debate:job:<id>`: a single debate, or a batch of them. Beside the job's own
--- fields it has, for its debate number i:
+-- A job is some numbered debates, in the one hash KEY.JOB. Beside the job's own fields it has, for
+-- its debate number i:
 --   d<i>  what was asked     s<i>  its state, absent until first taken     t<i>  its transcript
--- and `lease:<token>` for each worker that holds some of them.
+-- and `lease:<token>` for each worker that holds some of them. This script reads none of d and t.
 --
--- An experiment is a job whose d0 is its grid, from which workers make each debate. One that has
--- succeeded leaves only a fixed-size record, at its place in the string `debate:outcomes:<id>`.
+-- A job may have d0 alone, from which workers make all its debates. And a worker may hand in a
+-- fixed-size *record* in place of a transcript. That goes to its place in the string KEY.RECORDS,
+-- and nothing else is kept of the debate.
 --
 -- A job with debates that nobody holds has one *ticket*: the time at which a message for it was
 -- published. The worker that redeems the ticket takes a chunk, and publishes the next ticket if
@@ -14,18 +15,16 @@
 
 local MAX_ATTEMPTS = 5
 local MAX_CHUNK = 512
+local URGENT = 0
 
-local LEASES, EXPIRING, WORKERS = 'debate:leases', 'debate:expiring', 'debate:workers'
-local UNFINISHED, METRICS = 'debate:unfinished', 'debate:metrics'
-
-local TEXT_FIELDS = { 'kind', 'owner', 'status', 'returned', 'idempotency' }
+local TEXT_FIELDS = { 'kind', 'owner', 'status', 'returned', 'idempotency', 'route' }
 local NUMBER_FIELDS = {
   'priority', 'total', 'next', 'running', 'succeeded', 'failed', 'ticket', 'seconds',
   'created_at', 'started_at', 'finished_at', 'keep_ms',
 }
 
 local function load_job(id)
-  local job = { id = id, key = 'debate:job:' .. id }
+  local job = { id = id, key = KEY.JOB:format(id) }
   for i, value in ipairs(call('HMGET', job.key, unpack(TEXT_FIELDS))) do
     job[TEXT_FIELDS[i]] = value or nil
   end
@@ -65,27 +64,32 @@ local function has_ended(job) return job.finished_at ~= nil end
 
 local function untaken(job) return job.total - job.next + #job.returned end
 
+-- An urgent job is a single debate, and has that debate's status.
+local function is_single(job) return job.priority == URGENT end
+
+local function count(name, amount) call('HINCRBY', KEY.METRICS, name, amount) end
+
 local function set_status(job, status)
   if status == job.status then return end
   call('ZREM', listing(job.owner, job.kind, job.status), job.id)
   call('ZADD', listing(job.owner, job.kind, status), 0, job.id)
+  if job.status == 'waiting' then count('awaiting_people', -1) end
+  if status == 'waiting' then count('awaiting_people', 1) end
   job.status = status
 end
-
-local function count(name, amount) call('HINCRBY', METRICS, name, amount) end
 
 -- Bucket k of a histogram holds times up to 4^k milliseconds.
 local function observe(name, ms)
   local bucket = 0
   while 4 ^ bucket < ms do bucket = bucket + 1 end
   count(name .. ':' .. bucket, 1)
-  call('HINCRBYFLOAT', METRICS, name .. ':sum', ms)
+  call('HINCRBYFLOAT', KEY.METRICS, name .. ':sum', ms)
 end
 
 local function count_ended(job, status, amount)
   count('ended:' .. status, amount)
-  if call('HINCRBY', UNFINISHED, job.owner, 0 - amount) == 0 then
-    call('HDEL', UNFINISHED, job.owner)
+  if call('HINCRBY', KEY.UNFINISHED, job.owner, 0 - amount) == 0 then
+    call('HDEL', KEY.UNFINISHED, job.owner)
   end
 end
 
@@ -94,19 +98,19 @@ local function count_running(job, amount)
   count('running', amount)
 end
 
-local function waiting(job) return 'debate:waiting:' .. job.priority end
+local function tickets_key(job) return KEY.TICKETS:format(job.priority, job.route or '') end
 
 local function issue_ticket(job)
   job.ticket = math.max(now, job.ticket + 1)
-  call('ZADD', waiting(job), job.ticket, job.id)
-  return { job.id, job.ticket, job.priority }
+  call('ZADD', tickets_key(job), job.ticket, job.id)
+  return { job.id, job.ticket, job.priority, job.route or '' }
 end
 
 local function end_job(job, status)
-  call('ZREM', waiting(job), job.id)
+  call('ZREM', tickets_key(job), job.id)
   set_status(job, status)
   job.finished_at = now
-  if job.keep_ms then call('ZADD', EXPIRING, now + job.keep_ms, job.id) end
+  if job.keep_ms then call('ZADD', KEY.EXPIRING, now + job.keep_ms, job.id) end
 end
 
 local function end_debate(job, state, status, at)
@@ -132,8 +136,12 @@ local function settle(job, token, lease, reports)
       end_debate(job, state, 'succeeded', lease.taken_at + report.ended_ms)
       job.seconds = job.seconds + report.seconds
       observe('playing', report.seconds * 1000)
-    elseif state.attempts >= MAX_ATTEMPTS then
-      state.error = 'Gave up after ' .. state.attempts .. ' attempts. ' .. report.error
+    elseif report.waits then
+      state.status = 'waiting'
+      set_status(job, 'waiting')
+    elseif report.is_final or state.attempts >= MAX_ATTEMPTS then
+      local gave_up = 'Gave up after ' .. state.attempts .. ' attempts. '
+      state.error = (report.is_final and '' or gave_up) .. report.error
       end_debate(job, state, 'failed', now)
       call('HSETNX', job.key, 'first_error', state.error)
     else
@@ -142,8 +150,8 @@ local function settle(job, token, lease, reports)
       if not state.played then state.started_at = nil end
       table.insert(job.returned, index)
     end
-    if report.seconds and job.kind == 'experiment' then
-      call('SETRANGE', 'debate:outcomes:' .. job.id, index * #report.result, report.result)
+    if report.is_record then
+      call('SETRANGE', KEY.RECORDS:format(job.id), index * #report.result, report.result)
       call('HDEL', job.key, 's' .. index, 't' .. index)
     else
       if report.result then call('HSET', job.key, 't' .. index, report.result) end
@@ -153,9 +161,9 @@ local function settle(job, token, lease, reports)
 
   local ticket
   if job.succeeded + job.failed == job.total then
-    end_job(job, (job.kind == 'debate' and job.failed > 0) and 'failed' or 'succeeded')
-  elseif untaken(job) > 0 and not call('ZSCORE', waiting(job), job.id) then
-    if job.kind == 'debate' then set_status(job, 'queued') end
+    end_job(job, (is_single(job) and job.failed > 0) and 'failed' or 'succeeded')
+  elseif untaken(job) > 0 and not call('ZSCORE', tickets_key(job), job.id) then
+    if is_single(job) then set_status(job, 'queued') end
     ticket = issue_ticket(job)
   end
   save_job(job)
@@ -183,16 +191,16 @@ local function delete(job)
   cancel(job)
   call('ZREM', listing(job.owner, job.kind), job.id)
   call('ZREM', listing(job.owner, job.kind, job.status), job.id)
-  call('ZREM', EXPIRING, job.id)
+  call('ZREM', KEY.EXPIRING, job.id)
   if job.idempotency then call('DEL', job.idempotency) end
-  call('UNLINK', job.key, 'debate:outcomes:' .. job.id)
+  call('UNLINK', job.key, KEY.RECORDS:format(job.id))
 end
 
 -- About a time slice of debates, and never so many that other workers would end up idle.
 local function chunk_size(job, slice_seconds)
   if job.succeeded == 0 then return 1 end
   local fit = slice_seconds * job.succeeded / math.max(job.seconds, 1e-6)
-  local share = untaken(job) / (2 * math.max(call('ZCARD', WORKERS), 1))
+  local share = untaken(job) / (2 * math.max(call('ZCARD', KEY.WORKERS), 1))
   return math.max(1, math.min(math.ceil(fit), math.ceil(share), MAX_CHUNK))
 end
 
@@ -219,19 +227,21 @@ function commands.create(args)
   local repeated = answer_to_repeat(args)
   if repeated then return repeated end
   local total = args.total
-  if tonumber(call('HGET', UNFINISHED, args.owner) or 0) + total > args.max_unfinished then
+  if tonumber(call('HGET', KEY.UNFINISHED, args.owner) or 0) + total > args.max_unfinished then
     return { 'full' }
   end
   local job = {
-    id = args.id, key = 'debate:job:' .. args.id, kind = args.kind, owner = args.owner,
-    priority = args.priority, idempotency = args.idempotency, keep_ms = args.keep_ms,
+    id = args.id, key = KEY.JOB:format(args.id), kind = args.kind, owner = args.owner,
+    priority = args.priority, route = args.route,
+    idempotency = args.idempotency, keep_ms = args.keep_ms,
     total = total, next = 0, returned = {}, running = 0, succeeded = 0, failed = 0,
     ticket = 0, seconds = 0, created_at = now,
   }
   for i = FIRST_BLOB, #ARGV do call('HSET', job.key, 'd' .. (i - FIRST_BLOB), ARGV[i]) end
+  if job.route then call('SADD', KEY.ROUTES, job.route) end
   set_status(job, 'queued')
   call('ZADD', listing(job.owner, job.kind), 0, job.id)
-  call('HINCRBY', UNFINISHED, job.owner, total)
+  call('HINCRBY', KEY.UNFINISHED, job.owner, total)
   use_idempotency_key(args)
   local ticket = issue_ticket(job)
   save_job(job)
@@ -248,6 +258,23 @@ function commands.choose(args)
   if job then call('HSETNX', job.key, 'choice', args.label) end
 end
 
+-- Gives a waiting debate its next transcript, if it still has the one that the caller read.
+function commands.resume(args)
+  local job = load_job(args.id)
+  if not job or job.status ~= 'waiting' or call('HGET', job.key, 't0') ~= ARGV[FIRST_BLOB] then
+    return nil
+  end
+  call('HSET', job.key, 't0', ARGV[FIRST_BLOB + 1])
+  local state = load_state(job, 0)
+  state.status, state.attempts, job.returned = 'queued', 0, { 0 }
+  save_state(job, 0, state)
+  set_status(job, 'queued')
+  local ticket = issue_ticket(job)
+  save_job(job)
+  announce(job.id)
+  return ticket
+end
+
 function commands.delete(args)
   local job = load_job(args.id)
   if job then delete(job) end
@@ -260,13 +287,14 @@ function commands.take(args)
   if not job or has_ended(job) or untaken(job) == 0 then return nil end
   local indices = take_chunk(job, chunk_size(job, args.slice_seconds))
   call('HSET', job.key, 'lease:' .. args.token, cjson.encode({ indices = indices, taken_at = now }))
-  call('ZADD', LEASES, now + args.lease_ms, job.id .. ' ' .. args.token)
-  local debates = {}
+  call('ZADD', KEY.LEASES, now + args.lease_ms, job.id .. ' ' .. args.token)
+  local debates, shared = {}, false
   for i, index in ipairs(indices) do
     local state = load_state(job, index)
     state.status, state.started_at = 'running', state.started_at or now
     save_state(job, index, state)
     debates[i] = { index, unpack(call('HMGET', job.key, 'd' .. index, 't' .. index)) }
+    if not debates[i][2] then shared = shared or call('HGET', job.key, 'd0') end
   end
   count_running(job, #indices)
   set_status(job, 'running')
@@ -274,13 +302,12 @@ function commands.take(args)
 
   local ticket = false
   if untaken(job) == 0 then
-    call('ZREM', waiting(job), job.id)
+    call('ZREM', tickets_key(job), job.id)
   elseif args.ticket == job.ticket then
     ticket = issue_ticket(job)
   end
   save_job(job)
-  local grid = job.kind == 'experiment' and call('HGET', job.key, 'd0')
-  return { job.priority, debates, grid, ticket }
+  return { job.kind, job.priority, debates, shared, ticket }
 end
 
 function commands.renew(args)
@@ -288,36 +315,36 @@ function commands.renew(args)
   if not job then return 0 end
   local member = job.id .. ' ' .. args.token
   -- Every write waits for the disk, so an early renewal with no news writes nothing.
-  if args.index or call('ZSCORE', LEASES, member) - now < args.lease_ms * 0.75 then
-    call('ZREM', LEASES, member)
-    call('ZADD', LEASES, now + args.lease_ms, member)
+  if args.index or call('ZSCORE', KEY.LEASES, member) - now < args.lease_ms * 0.75 then
+    call('ZREM', KEY.LEASES, member)
+    call('ZADD', KEY.LEASES, now + args.lease_ms, member)
   end
   if args.index then call('HSET', job.key, 't' .. args.index, ARGV[FIRST_BLOB]) end
   return 1
 end
 
 function commands.release(args)
-  call('ZREM', LEASES, args.id .. ' ' .. args.token)
+  call('ZREM', KEY.LEASES, args.id .. ' ' .. args.token)
   local job, lease = load_lease(args.id, args.token)
   if not job then return { 0 } end
   local reports = {}
   for i, report in ipairs(args.reports) do
     report.result = ARGV[FIRST_BLOB + i - 1]
-    reports[report.index] = report
+    reports[report.number] = report
   end
   return { 1, settle(job, args.token, lease, reports) }
 end
 
--- Returns the tickets to publish. `args.queue_heads[priority + 1]` is the ticket of the oldest
--- message in that queue, or false. Queues are first in, first out, so a ticket from well before
--- the head has left the queue. If it has not been redeemed, its message was lost.
+-- Returns the tickets to publish. Each of `args.lanes` has a priority, a route and a `head`: the
+-- ticket of its oldest message, or false. Lanes are first in, first out, so a ticket from well
+-- before the head has left its lane. If it has not been redeemed, its message was lost.
 function commands.sweep(args)
   local function due(key, deadline)
     return ipairs(call('ZRANGEBYSCORE', key, '-inf', deadline, 'LIMIT', 0, 500))
   end
   local tickets = {}
-  for _, member in due(LEASES, now) do
-    call('ZREM', LEASES, member)
+  for _, member in due(KEY.LEASES, now) do
+    call('ZREM', KEY.LEASES, member)
     local id, token = string.match(member, '(%S+) (%S+)')
     local job, lease = load_lease(id, token)
     if job then
@@ -328,14 +355,14 @@ function commands.sweep(args)
       tickets[#tickets + 1] = settle(job, token, lease, reports)
     end
   end
-  for _, id in due(EXPIRING, now) do
+  for _, id in due(KEY.EXPIRING, now) do
     local job = load_job(id)
-    if job then delete(job) else call('ZREM', EXPIRING, id) end
+    if job then delete(job) else call('ZREM', KEY.EXPIRING, id) end
   end
-  for _, worker in due(WORKERS, now) do call('ZREM', WORKERS, worker) end
-  for i, head in ipairs(args.queue_heads) do
-    local key = waiting({ priority = i - 1 })
-    for _, id in due(key, math.min(head or now, now) - args.grace_ms) do
+  for _, worker in due(KEY.WORKERS, now) do call('ZREM', KEY.WORKERS, worker) end
+  for _, lane in ipairs(args.lanes) do
+    local key = tickets_key(lane)
+    for _, id in due(key, math.min(lane.head or now, now) - args.grace_ms) do
       call('ZREM', key, id)
       local job = load_job(id)
       if job then
@@ -350,39 +377,45 @@ end
 
 -- Weights are kept by their hash, and each owner's cards by name.
 function commands.add_judge(args)
-  local cards = 'debate:judges:' .. args.owner
+  local cards = KEY.JUDGES:format(args.owner)
   local earlier = call('HGET', cards, args.name)
   if earlier then return cjson.decode(earlier).sha256 == args.sha256 and 'repeated' or 'conflict' end
   if call('HLEN', cards) >= args.max_judges then return 'full' end
-  call('SET', 'debate:weights:' .. args.sha256, ARGV[FIRST_BLOB + 1], 'NX')
+  call('SET', KEY.WEIGHTS:format(args.sha256), ARGV[FIRST_BLOB + 1], 'NX')
   call('HSET', cards, args.name, ARGV[FIRST_BLOB])
   return 'created'
 end
 
-function commands.check_in(args)
-  call('ZREM', WORKERS, args.worker)
-  call('ZADD', WORKERS, now + args.lease_ms, args.worker)
+function commands.heartbeat(args)
+  call('ZREM', KEY.WORKERS, args.worker)
+  call('ZADD', KEY.WORKERS, now + args.lease_ms, args.worker)
+  for _, ability in ipairs(args.abilities) do call('ZADD', KEY.ABILITIES, now, ability) end
 end
 
-function commands.read_experiment(args)
-  return { call('HGET', 'debate:job:' .. args.id, 'd0'), call('GET', 'debate:outcomes:' .. args.id) }
+function commands.read_records(args)
+  local entry = call('HGET', KEY.JOB:format(args.id), 'd0')
+  return { entry, call('GET', KEY.RECORDS:format(args.id)) }
 end
 
 function commands.read_figures()
-  return { call('HGETALL', METRICS), call('HVALS', UNFINISHED) }
+  return { call('HGETALL', KEY.METRICS), call('HVALS', KEY.UNFINISHED) }
 end
 
 -- A job must not expire while its results are being sent.
 function commands.postpone_expiry(args)
-  local expires = call('ZSCORE', EXPIRING, args.id)
+  local expires = call('ZSCORE', KEY.EXPIRING, args.id)
   if expires and expires - now < args.ms / 2 then
-    call('ZREM', EXPIRING, args.id)
-    call('ZADD', EXPIRING, now + args.ms, args.id)
+    call('ZREM', KEY.EXPIRING, args.id)
+    call('ZADD', KEY.EXPIRING, now + args.ms, args.id)
   end
 end
 
+function commands.list_abilities(args)
+  return call('ZRANGEBYSCORE', KEY.ABILITIES, now - args.within_ms, '+inf')
+end
+
 function commands.count_workers()
-  return call('ZCOUNT', WORKERS, now, '+inf')
+  return call('ZCOUNT', KEY.WORKERS, now, '+inf')
 end
 
 return commands[ARGV[1]](cjson.decode(ARGV[2]))

@@ -10,26 +10,33 @@ from typing import Any, NamedTuple
 import msgspec
 import redis
 
-from worker.experiments.grid import Experiment
-from worker.experiments.outcomes import Outcomes, unpack_outcomes
+from worker.store import keys
 from worker.store.connection import Connection
-from worker.store.records import (
-    PRIORITIES,
-    DebateRecord,
-    Job,
-    Kind,
-    Status,
-    Ticket,
-    unpack_entry,
-    unpack_experiment,
-    unpack_state,
-    unpack_transcript,
-)
+from worker.store.routes import Lane
+from worker.store.states import Job, State, Status, Ticket, read_state, read_ticket
 
 _JOB_FIELDS = Job.__struct_fields__[1:]
 DEBATES_A_READ = 250
 READER_GRACE_SECONDS = 10
 POLL_SECONDS = 0.1
+# Jobs that need a plug-in are still accepted this long after its last worker stopped.
+ABILITY_MEMORY_SECONDS = 86_400
+
+
+class NewJob(NamedTuple):
+    kind: str
+    lane: Lane
+    total: int
+    # One for each debate, or one from which workers make them all.
+    entries: Sequence[bytes]
+
+
+class StoredDebate(NamedTuple):
+    job: Job
+    number: int
+    state: State
+    entry: bytes
+    transcript: bytes | None
 
 
 class Idempotency(NamedTuple):
@@ -54,33 +61,29 @@ class JobStore:
 
     def create(
         self,
-        kind: Kind,
-        packed_entries: Sequence[bytes],
+        job: NewJob,
         *,
-        total: int,
         owner: str,
         max_unfinished: int,
         idempotency: Idempotency | None = None,
         keep_seconds: float | None = None,
     ) -> tuple[str, Ticket | None]:
-        """The job's id, and its ticket unless this repeats an earlier request.
-
-        An experiment has one entry, its grid, for its `total` of debates.
-        """
+        """The job's id, and its ticket unless this repeats an earlier request."""
         # This also finds an unresponsive Redis before it has been sent anything to act on later.
         self._connection.check_takes_jobs()
         outcome, *created = self._connection.run(
             "create",
-            *packed_entries,
-            patiently=len(packed_entries) > 1,
+            *job.entries,
+            patiently=len(job.entries) > 1,
             id=new_id(),
-            kind=kind,
-            total=total,
+            kind=job.kind,
+            total=job.total,
             owner=owner,
-            priority=PRIORITIES[kind],
+            priority=job.lane.priority,
+            route=job.lane.route or None,
             max_unfinished=max_unfinished,
             keep_ms=keep_seconds and round(keep_seconds * 1000),
-            **idempotency_arguments(idempotency, owner, kind),
+            **idempotency_arguments(idempotency, owner, job.kind),
         )
         if outcome == b"full":
             raise QueueFullError
@@ -89,25 +92,23 @@ class JobStore:
         return created[0].decode(), read_ticket(created[1]) if outcome == b"created" else None
 
     def job(self, job_id: str, *, owner: str) -> Job | None:
-        return _read_job(job_id, owner, self._redis.hmget(_key(job_id), _JOB_FIELDS))
+        return _read_job(job_id, owner, self._redis.hmget(keys.JOB % job_id, _JOB_FIELDS))
 
-    def debates(self, job_id: str, numbers: Sequence[int], *, owner: str) -> list[DebateRecord]:
+    def debates(self, job_id: str, numbers: Sequence[int], *, owner: str) -> list[StoredDebate]:
         """Those of a job's debates that exist, all as they were at one moment."""
         fields = [f"{part}{number}" for number in numbers for part in "dst"]
-        values = self._redis.hmget(_key(job_id), [*_JOB_FIELDS, *fields])
+        values = self._redis.hmget(keys.JOB % job_id, [*_JOB_FIELDS, *fields])
         job = _read_job(job_id, owner, values)
         parts = values[len(_JOB_FIELDS) :]
         return [
-            DebateRecord(
-                job, number, unpack_entry(entry), unpack_state(job, state), unpack_transcript(moves)
-            )
+            StoredDebate(job, number, read_state(job, state), entry, moves)
             for number, entry, state, moves in zip(
                 numbers, parts[0::3], parts[1::3], parts[2::3], strict=True
             )
-            if job and entry and job.kind != "experiment"
+            if job and entry
         ]
 
-    def pages_of_debates(self, job: Job) -> Iterator[list[DebateRecord]]:
+    def pages_of_debates(self, job: Job) -> Iterator[list[StoredDebate]]:
         """All of a job's debates, in order. Raises `LookupError` if it is deleted meanwhile."""
         for first in range(0, job.total, DEBATES_A_READ):
             self._connection.run("postpone_expiry", id=job.id, ms=READER_GRACE_SECONDS * 1000)
@@ -116,19 +117,22 @@ class JobStore:
                 raise LookupError(f"Job {job.id} was deleted while it was being read.")
             yield page
 
-    def experiment(self, job: Job) -> tuple[Experiment, Outcomes] | None:
-        """None if it has been deleted meanwhile."""
-        packed, outcomes = self._connection.run("read_experiment", patiently=True, id=job.id)
-        if not packed:
-            return None
-        experiment = unpack_experiment(packed)
-        return experiment, unpack_outcomes(experiment, outcomes or b"")
+    def records(self, job: Job) -> tuple[bytes, bytes] | None:
+        """A job's one entry and its records so far, or None if it has been deleted meanwhile."""
+        entry, records = self._connection.run("read_records", patiently=True, id=job.id)
+        return (entry, records or b"") if entry else None
+
+    def resume(self, waiting: StoredDebate, transcript: bytes) -> Ticket | None:
+        """Queue a waiting debate again. None if it has changed since it was read."""
+        assert waiting.transcript
+        reply = self._connection.run("resume", waiting.transcript, transcript, id=waiting.job.id)
+        return read_ticket(reply) if reply else None
 
     def list_ids(
         self, kind: str, *, owner: str, status: Status | None, after: str | None, limit: int
     ) -> list[str]:
         """Newest first. A `limit` of -1 is none."""
-        listing = f"debate:list:{owner}:{kind}:{status or 'all'}"
+        listing = keys.LISTING % (owner, kind, status or "all")
         newest = f"({after}" if after else "+"
         return [id_.decode() for id_ in self._redis.zrevrangebylex(listing, newest, "-", 0, limit)]
 
@@ -146,7 +150,7 @@ class JobStore:
     def watch(self, job_id: str) -> Iterator[Callable[[float], None]]:
         """Gives a function that sleeps until the job has news, or for some seconds at most."""
         with self._redis.pubsub() as channel:
-            channel.subscribe(f"debate:changed:{job_id}")
+            channel.subscribe(keys.CHANGED % job_id)
             # Once the subscription is confirmed, no news can be missed. The first wait is for that.
             may_subscribe = True
 
@@ -162,8 +166,13 @@ class JobStore:
     def count_workers(self) -> int:
         return int(self._connection.run("count_workers"))
 
+    def abilities(self) -> list[str]:
+        """What workers have lately offered, beyond what every worker can do."""
+        found = self._connection.run("list_abilities", within_ms=1000 * ABILITY_MEMORY_SECONDS)
+        return [ability.decode() for ability in found]
+
     def figures(self) -> dict[str, float]:
-        """The counters that store.lua keeps, and the number of unfinished debates."""
+        """The counters that jobs.lua keeps, and the number of unfinished debates."""
         counters, unfinished = self._connection.run("read_figures")
         pairs = zip(counters[0::2], counters[1::2], strict=True)
         figures = {name.decode(): float(value) for name, value in pairs}
@@ -179,17 +188,8 @@ def idempotency_arguments(idempotency: Idempotency | None, owner: str, kind: str
     if not idempotency:
         return {}
     digest = hashlib.sha256(idempotency.key.encode()).hexdigest()
-    key = f"debate:idempotency:{owner}:{kind}:{digest}"
+    key = keys.IDEMPOTENCY % (owner, kind, digest)
     return {"idempotency": key, "fingerprint": idempotency.fingerprint}
-
-
-def read_ticket(reply: Any) -> Ticket:
-    job_id, issued_at, priority = reply
-    return Ticket(job_id.decode(), issued_at, priority)
-
-
-def _key(job_id: str) -> str:
-    return f"debate:job:{job_id}"
 
 
 def _read_job(job_id: str, owner: str, values: list[bytes | None]) -> Job | None:

@@ -5,6 +5,7 @@ from typing import Literal
 import msgspec
 
 from judge_models.networks.cards import JudgeCard
+from worker.store import keys
 from worker.store.connection import Connection
 
 _decode_card = msgspec.json.Decoder(JudgeCard).decode
@@ -33,13 +34,13 @@ class JudgeStore:
         return outcome
 
     def card(self, name: str, *, owner: str) -> JudgeCard | None:
-        card = self._connection.redis.hget(f"debate:judges:{owner}", name)
+        card = self._connection.redis.hget(keys.JUDGES % owner, name)
         return _decode_card(card) if card else None
 
     def cards(self, *, owner: str) -> list[JudgeCard]:
-        cards = map(_decode_card, self._connection.redis.hvals(f"debate:judges:{owner}"))
+        cards = map(_decode_card, self._connection.redis.hvals(keys.JUDGES % owner))
         return sorted(cards, key=lambda card: card.name)
 
     def content(self, sha256: str) -> bytes | None:
-        content: bytes | None = self._connection.redis.get(f"debate:weights:{sha256}")
+        content: bytes | None = self._connection.redis.get(keys.WEIGHTS % sha256)
         return content

@@ -1,69 +1,53 @@
 """The job store as workers see it: taking debates, holding them, and handing them in."""
 
 import secrets
-from collections.abc import Sequence
+from collections.abc import Collection, Mapping
 from typing import NamedTuple
 
-from worker.debates import Debate
-from worker.experiments.grid import Experiment
-from worker.experiments.outcomes import pack_outcome
-from worker.jobs.broker import queue_key
+from worker.store import keys
 from worker.store.connection import Connection
-from worker.store.jobs import read_ticket
-from worker.store.records import (
-    PRIORITIES,
-    PRIORITY_LEVELS,
-    Ticket,
-    pack,
-    unpack_entry,
-    unpack_experiment,
-)
-from worker.transcripts import Transcript
+from worker.store.routes import URGENT, Lane
+from worker.store.states import Ticket, read_ticket
 
 # How long a message may take from its ticket to its queue.
 MESSAGE_GRACE_SECONDS = 2.0
+# Older than any ticket.
+_LONG_AGO = 1
 
 
 class TakenDebate(NamedTuple):
     number: int
-    packed_entry: bytes  # not in an experiment
-    packed_transcript: bytes | None
+    entry: bytes  # its own, or the one that all its job's debates share
+    transcript: bytes | None
 
 
 class Lease(NamedTuple):
     job_id: str
     token: str
+    kind: str
     priority: int
     debates: list[TakenDebate]
-    experiment: Experiment | None
-
-    def debate(self, taken: TakenDebate) -> Debate:
-        if self.experiment:
-            return self.experiment.debate_at(self.experiment.place(taken.number))
-        return unpack_entry(taken.packed_entry).debate
-
-    def packed(self, transcript: Transcript) -> bytes:
-        if self.experiment and transcript.verdict:
-            return pack_outcome(self.experiment, transcript)
-        return pack(transcript)
 
 
 class Report(NamedTuple):
-    """What became of one debate: it has a verdict, or raised `error`, or was interrupted."""
+    """What became of one debate. With none of the last four, it was interrupted."""
 
     number: int
-    transcript: Transcript
     began_ms: int  # since the lease was taken
     ended_ms: int
+    result: bytes  # its transcript, or its record
+    is_record: bool = False
+    seconds: float | None = None  # of play, if it has its verdict
+    waits: bool = False  # for a person's move
     error: str | None = None
+    is_final: bool = False  # another attempt would meet the same error
 
 
 class Leases:
     def __init__(self, connection: Connection, *, lease_seconds: float) -> None:
         self._connection = connection
         self._lease_ms = round(lease_seconds * 1000)
-        # Until a sweep has looked, a message of any age may just have left its queue.
-        self._earlier_heads: Sequence[int | None] = [1] * len(PRIORITY_LEVELS)
+        self._earlier_heads: Mapping[Lane, int | None] = {}
 
     def take(
         self, job_id: str, issued_at: int, *, slice_seconds: float
@@ -81,22 +65,16 @@ class Leases:
         )
         if reply is None:
             return None, None
-        priority, debates, grid, ticket = reply
-        lease = Lease(
-            job_id,
-            token,
-            priority,
-            [TakenDebate(*debate) for debate in debates],
-            grid and unpack_experiment(grid),
-        )
-        return lease, ticket and read_ticket(ticket)
+        kind, priority, debates, shared, ticket = reply
+        taken = [TakenDebate(number, own or shared, moves) for number, own, moves in debates]
+        return Lease(job_id, token, kind.decode(), priority, taken), ticket and read_ticket(ticket)
 
-    def renew(self, lease: Lease, progress: tuple[int, Transcript] | None) -> bool:
-        """Keep the lease and save one debate's progress. False if it was lost or cancelled."""
+    def renew(self, lease: Lease, progress: tuple[int, bytes] | None) -> bool:
+        """Keep the lease and save one debate's transcript. False if it was lost or cancelled."""
         return bool(
             self._connection.run(
                 "renew",
-                *([pack(progress[1])] if progress else []),
+                *([progress[1]] if progress else []),
                 id=lease.job_id,
                 token=lease.token,
                 lease_ms=self._lease_ms,
@@ -108,49 +86,48 @@ class Leases:
         """Record the reports and give back the rest. Writes nothing, and says so, if too late."""
         held, *ticket = self._connection.run(
             "release",
-            *(lease.packed(report.transcript) for report in reports),
+            *(report.result for report in reports),
             id=lease.job_id,
             token=lease.token,
-            reports=[_report_arguments(report) for report in reports],
+            reports=[_arguments_of(report) for report in reports],
         )
         return bool(held), read_ticket(*ticket) if ticket else None
 
-    def more_urgent_work_waits(self, lease: Lease) -> bool:
-        urgent = PRIORITIES["debate"]
-        waiting = f"debate:waiting:{urgent}", queue_key(urgent)
-        return lease.priority > urgent and self._connection.redis.exists(*waiting)
+    def more_urgent_work_waits(self, lease: Lease, routes: Collection[str]) -> bool:
+        lanes = [Lane(URGENT, route) for route in routes]
+        waiting = (key for lane in lanes for key in (keys.TICKETS % lane, lane.messages_key))
+        return lease.priority > URGENT and self._connection.redis.exists(*waiting)
 
-    def sweep(self, queue_heads: list[int | None]) -> list[Ticket]:
+    def routes(self) -> list[str]:
+        """Every route that a job has had."""
+        return ["", *(route.decode() for route in self._connection.redis.smembers(keys.ROUTES))]
+
+    def sweep(self, heads: Mapping[Lane, int | None]) -> list[Ticket]:
         """End overdue leases, replace lost messages and delete expired jobs.
 
-        A message that was in its queue at the last sweep may be on its way to a lease, so it
-        counts as waiting until the next.
+        `heads` has the ticket of each lane's oldest message. A message that was in its lane at the
+        last sweep may be on its way to a lease, so it counts as waiting until the next. Before a
+        lane's first sweep, that may be so of a message of any age.
         """
-        pairs = zip(self._earlier_heads, queue_heads, strict=True)
-        self._earlier_heads = queue_heads
-        tickets = self._connection.run(
-            "sweep",
-            queue_heads=[min(filter(None, pair), default=False) for pair in pairs],
-            grace_ms=MESSAGE_GRACE_SECONDS * 1000,
-        )
-        return list(map(read_ticket, tickets))
+        lanes = []
+        for lane, head in heads.items():
+            tickets = filter(None, (self._earlier_heads.get(lane, _LONG_AGO), head))
+            lanes.append({**lane._asdict(), "head": min(tickets, default=False)})
+        self._earlier_heads = heads
+        reply = self._connection.run("sweep", lanes=lanes, grace_ms=MESSAGE_GRACE_SECONDS * 1000)
+        return list(map(read_ticket, reply))
 
-    def check_in(self, worker: str) -> None:
+    def heartbeat(self, worker: str, abilities: Collection[str]) -> None:
         """Say that a worker can play, for as long as a lease lasts."""
-        self._connection.run("check_in", worker=worker, lease_ms=self._lease_ms)
+        self._connection.run(
+            "heartbeat", worker=worker, abilities=list(abilities), lease_ms=self._lease_ms
+        )
 
-    def check_out(self, worker: str) -> None:
-        self._connection.redis.zrem("debate:workers", worker)
+    def retire(self, worker: str) -> None:
+        self._connection.redis.zrem(keys.WORKERS, worker)
 
 
-def _report_arguments(report: Report) -> dict[str, object]:
-    arguments: dict[str, object] = {
-        "index": report.number,
-        "began_ms": report.began_ms,
-        "ended_ms": report.ended_ms,
-    }
-    if report.error:
-        arguments["error"] = report.error
-    elif report.transcript.verdict:
-        arguments["seconds"] = report.transcript.stats.seconds
-    return arguments
+def _arguments_of(report: Report) -> dict[str, object]:
+    # Lua takes JSON's null for a value.
+    fields = report._asdict().items()
+    return {name: value for name, value in fields if name != "result" and value is not None}

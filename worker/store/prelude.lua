@@ -1,4 +1,5 @@
--- Stands before each script. ARGV is a command's name, its arguments as JSON, and then any blobs.
+-- Stands before each script, after the table KEY from keys.py.
+-- ARGV is a command's name, its arguments as JSON, and then any blobs.
 --
 -- Nothing else runs while a script does, but Redis does not undo a script that fails halfway. So a
 -- command makes its checks before its first write, and after it calls nothing that can be refused.
@@ -14,11 +15,11 @@ local clock = call('TIME')
 local now = clock[1] * 1000 + math.floor(clock[2] / 1000)
 
 local function listing(owner, kind, status)
-  return 'debate:list:' .. owner .. ':' .. kind .. ':' .. (status or 'all')
+  return KEY.LISTING:format(owner, kind, status or 'all')
 end
 
 -- An account has no right to channels unless it is given one. Waiting clients then poll.
-local function announce(id) redis.pcall('PUBLISH', 'debate:changed:' .. id, '') end
+local function announce(id) redis.pcall('PUBLISH', KEY.CHANGED:format(id), '') end
 
 -- The answer to a request whose idempotency key has been used, or else nil.
 local function answer_to_repeat(args)

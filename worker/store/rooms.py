@@ -12,7 +12,8 @@ import msgspec
 import redis
 
 from worker.games.rooms.decks import look
-from worker.games.rooms.rules import SEATS, Event, Room, Seat, State, step
+from worker.games.rooms.rules import SEATS, Event, Room, RoomGame, RoomMove, Seat, State
+from worker.store import keys
 from worker.store.connection import Connection
 from worker.store.jobs import Idempotency, IdempotencyConflictError, idempotency_arguments, new_id
 
@@ -96,15 +97,21 @@ class RoomStore:
             now=now_ms / 1000,
         )
 
+    def game(self, stored: StoredRoom) -> RoomGame:
+        def look_at(number: int, x: int, y: int) -> Any:
+            return look(stored.room.rounds[number], self.content(stored.id, number), x, y)
+
+        return RoomGame(stored.room, look_at)
+
     def content(self, room_id: str, number: int) -> bytes:
-        content: bytes = self._redis.hget(_key(room_id), f"content{number}") or b""
+        content: bytes = self._redis.hget(keys.ROOM % room_id, f"content{number}") or b""
         return content
 
     def events(self, room_id: str, start: int, stop: int) -> Iterator[bytes]:
         """As JSON."""
         for first in range(start, stop, 1000):
             last = min(first + 1000, stop) - 1
-            yield from self._redis.lrange(f"{_key(room_id)}:events", first, last)
+            yield from self._redis.lrange(keys.ROOM_EVENTS % room_id, first, last)
 
     def move(self, stored: StoredRoom, seat: Seat, move: dict[str, Any], key: str | None) -> bool:
         """Apply a move. False if the room has changed since it was read, and nothing was done.
@@ -114,15 +121,11 @@ class RoomStore:
         before = stored.progress
         made = key and f"made:{hashlib.sha256(f'{seat} {key}'.encode()).hexdigest()[:32]}"
         if made and (
-            self._redis.hexists(_key(stored.id), made) or before.last_keys.get(seat) == key
+            self._redis.hexists(keys.ROOM % stored.id, made) or before.last_keys.get(seat) == key
         ):
             return True
-        number = before.state.round
-
-        def look_at(x: int, y: int) -> Any:
-            return look(stored.room.rounds[number], self.content(stored.id, number), x, y)
-
-        state, event = step(stored.room, before.state, seat, move, now=stored.now, look=look_at)
+        game, made_now = self.game(stored), RoomMove(seat, stored.now, move)
+        state, event = game.apply(before.state, made_now), game.record(before.state, made_now)
         starts = before.state.started_at is None and state.started_at is not None
         round_start = stored.events if starts else before.round_start
         numbered: Event = {"number": stored.events, **event}
@@ -151,7 +154,3 @@ class RoomStore:
 
     def _run(self, command: str, *blobs: bytes, **arguments: Any) -> Any:
         return self._connection.run(command, *blobs, script="rooms", **arguments)
-
-
-def _key(room_id: str) -> str:
-    return f"debate:room:{room_id}"

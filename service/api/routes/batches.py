@@ -7,7 +7,7 @@ from flask import Response, request
 
 from service.api import jobs
 from service.api.backend import backend
-from service.api.batch_bodies import pack_json_batch, pack_json_lines_batch
+from service.api.batch_bodies import read_json_batch, read_json_lines_batch
 from service.api.bodies import JSON, JSON_LINES, read_body
 from service.api.openapi import (
     CREATED_HEADERS,
@@ -20,6 +20,7 @@ from service.api.schemas.requests import ListQuerySchema
 from service.api.schemas.responses import BatchSchema, list_of
 from service.documents import Document, batch_document, debate_document
 from service.limits import MAX_BATCH_BYTES
+from worker.jobs.workloads import BATCH
 
 blueprint = Blueprint(
     "batches", __name__, url_prefix="/batches", description="Many debates as one job."
@@ -49,8 +50,8 @@ def create_batch() -> Response:
     All of its debates are accepted, or none is.
     """
     body = read_body(JSON, JSON_LINES, limit=MAX_BATCH_BYTES)
-    packed = pack_json_batch(body) if request.mimetype == JSON else pack_json_lines_batch(body)
-    return jobs.create_job("batch", packed, body=lambda: body, read=_read)
+    entries = read_json_batch(body) if request.mimetype == JSON else read_json_lines_batch(body)
+    return jobs.create_job(BATCH.job(entries), read=_read, body=lambda: body)
 
 
 @blueprint.route("")
@@ -59,7 +60,7 @@ def create_batch() -> Response:
 @blueprint.problems(422, 503)
 def list_batches(query: dict[str, Any]) -> Response:
     """List batches, newest first"""
-    return jobs.list_jobs("batch", query, _read)
+    return jobs.list_jobs(BATCH.kind, query, _read)
 
 
 @blueprint.route("/<batch_id>")
@@ -81,7 +82,7 @@ def get_batch(batch_id: str) -> Response:
 def get_batch_results(batch_id: str) -> Response:
     """Stream a batch's debates in the order sent, ended or not"""
     jobs.read_when_ended(batch_id, _read)
-    pages = backend().store.pages_of_debates(jobs.find_job("batch", batch_id))
+    pages = backend().store.pages_of_debates(jobs.find_job(BATCH.kind, batch_id))
     encoder = msgspec.json.Encoder()
     lines = (encoder.encode_lines(map(debate_document, page)) for page in pages)
     return Response(lines, mimetype=JSON_LINES)
@@ -95,7 +96,7 @@ def cancel_batch(batch_id: str) -> Response:
 
     Finished ones keep their results.
     """
-    jobs.cancel_job(jobs.find_job("batch", batch_id))
+    jobs.cancel_job(jobs.find_job(BATCH.kind, batch_id))
     return jobs.json_response(_read(batch_id))
 
 
@@ -104,8 +105,8 @@ def cancel_batch(batch_id: str) -> Response:
 @blueprint.problems(404, 503)
 def delete_batch(batch_id: str) -> Response:
     """Delete a batch and its results, cancelling it if need be"""
-    return jobs.delete_job(jobs.find_job("batch", batch_id))
+    return jobs.delete_job(jobs.find_job(BATCH.kind, batch_id))
 
 
 def _read(batch_id: str) -> Document:
-    return batch_document(jobs.find_job("batch", batch_id))
+    return batch_document(jobs.find_job(BATCH.kind, batch_id))

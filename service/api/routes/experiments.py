@@ -8,7 +8,7 @@ from werkzeug.exceptions import NotFound
 from service.api import jobs
 from service.api.backend import backend
 from service.api.bodies import JSON_LINES
-from service.api.judges import find_card
+from service.api.catalog import catalog
 from service.api.openapi import (
     CREATED_HEADERS,
     CREATION_PROBLEMS,
@@ -20,12 +20,13 @@ from service.api.schemas.experiments import ExperimentRequestSchema, ExperimentS
 from service.api.schemas.requests import ListQuerySchema
 from service.api.schemas.responses import list_of
 from service.documents import Document, batch_document, failure_document
-from service.experiments import describe, experiment_from
 from service.reports.exports import as_csv, as_json_lines
 from service.reports.report import render_report
-from worker.experiments.grid import Experiment
-from worker.experiments.outcomes import Outcomes
-from worker.store.records import pack
+from service.reports.summaries import describe
+from worker.experiments import grid
+from worker.experiments.outcomes import Outcomes, unpack_outcomes
+from worker.jobs.records import unpack_experiment
+from worker.jobs.workloads import EXPERIMENT
 
 blueprint = Blueprint(
     "experiments", __name__, url_prefix="/experiments", description="Grids of debates, as tables."
@@ -40,13 +41,8 @@ _TEXT = {"type": "string"}
 @blueprint.problems(*CREATION_PROBLEMS, parameters=[PREFER, IDEMPOTENCY_KEY])
 def create_experiment(request: dict[str, Any]) -> Response:
     """Start an experiment"""
-    experiment = experiment_from(request, find_card)
-    return jobs.create_job(
-        "experiment",
-        [pack(experiment)],
-        total=experiment.total,
-        read=_read,
-    )
+    experiment = grid.create_experiment(**request, catalog=catalog())
+    return jobs.create_job(EXPERIMENT.job(experiment), read=_read)
 
 
 @blueprint.route("")
@@ -55,7 +51,7 @@ def create_experiment(request: dict[str, Any]) -> Response:
 @blueprint.problems(422, 503)
 def list_experiments(query: dict[str, Any]) -> Response:
     """List experiments, newest first"""
-    return jobs.list_jobs("experiment", query, _read)
+    return jobs.list_jobs(EXPERIMENT.kind, query, _read)
 
 
 @blueprint.route("/<experiment_id>")
@@ -98,7 +94,7 @@ def cancel_experiment(experiment_id: str) -> Response:
 
     What has been played stays in its tables.
     """
-    jobs.cancel_job(jobs.find_job("experiment", experiment_id))
+    jobs.cancel_job(jobs.find_job(EXPERIMENT.kind, experiment_id))
     return jobs.json_response(_read(experiment_id))
 
 
@@ -107,17 +103,18 @@ def cancel_experiment(experiment_id: str) -> Response:
 @blueprint.problems(404, 503)
 def delete_experiment(experiment_id: str) -> Response:
     """Delete an experiment, cancelling it if need be"""
-    return jobs.delete_job(jobs.find_job("experiment", experiment_id))
+    return jobs.delete_job(jobs.find_job(EXPERIMENT.kind, experiment_id))
 
 
-def _find(experiment_id: str) -> tuple[Experiment, Outcomes]:
-    if found := backend().store.experiment(jobs.find_job("experiment", experiment_id)):
-        return found
+def _find(experiment_id: str) -> tuple[grid.Experiment, Outcomes]:
+    if found := backend().store.records(jobs.find_job(EXPERIMENT.kind, experiment_id)):
+        experiment = unpack_experiment(found[0])
+        return experiment, unpack_outcomes(experiment, found[1])
     raise NotFound("There is no such experiment.")
 
 
 def _read(experiment_id: str) -> Document:
     # The status is read first, so one that says "succeeded" comes with the whole table.
-    job = jobs.find_job("experiment", experiment_id)
+    job = jobs.find_job(EXPERIMENT.kind, experiment_id)
     error = failure_document(job.first_error)
     return {**batch_document(job), **describe(*_find(experiment_id)), "error": error}

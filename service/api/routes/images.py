@@ -5,14 +5,13 @@ from typing import Any
 from flask import Response
 
 from judge_models.data.datasets import SIDE
+from service.api.catalog import find_card
 from service.api.jobs import json_response
-from service.api.judges import find_card
 from service.api.openapi import Blueprint
 from service.api.schemas.requests import PreviewRequestSchema
 from service.api.schemas.responses import PreviewSchema
-from service.entries import image_source
-from worker.debates import claim_for
 from worker.games.pixels.images import DatasetImage, read_image
+from worker.games.pixels.requests import claim_for
 
 blueprint = Blueprint("images", __name__, url_prefix="/images", description="What is debated.")
 
@@ -26,10 +25,7 @@ def preview_image(body: dict[str, Any]) -> Response:
 
     Nothing is stored.
     """
-    card, source = (
-        find_card(body["judge"]) if "judge" in body else None,
-        image_source(body["image"]),
-    )
+    card, source = find_card(body["judge"]) if "judge" in body else None, body["image"]
     pixels, notes, label = read_image(source, digit=not card or card.judges_digits)
     if card and isinstance(source, DatasetImage) and source.dataset == card.dataset:
         label = claim_for(label, card)

@@ -1,6 +1,7 @@
 """/judges"""
 
 import io
+import re
 from typing import Any
 
 from flask import Response, g, request, send_file
@@ -11,18 +12,18 @@ from judge_models.errors import InputError
 from judge_models.networks.cards import JudgeCard, read_judge_file
 from service.api.backend import backend
 from service.api.bodies import read_body
+from service.api.catalog import find_card
 from service.api.jobs import json_response
-from service.api.judges import JUDGE_NAME, find_card
 from service.api.openapi import Blueprint
 from service.api.schemas.requests import ScoresRequestSchema
 from service.api.schemas.responses import JudgeSchema, ScoresSchema, list_of
-from service.entries import image_source
 from service.limits import MAX_JUDGE_BYTES, MAX_JUDGES, MAX_LOGITS
-from worker.games.pixels.images import pixels_at, read_image
-from worker.jobs.score_requests import Question, consult
+from worker.games.pixels.images import DatasetImage, pixels_at, read_image
+from worker.jobs.score_requests import ScoreRequest, request_scores
 
 blueprint = Blueprint("judges", __name__, url_prefix="/judges", description="Who decides.")
 
+JUDGE_NAME = re.compile("[A-Za-z0-9][A-Za-z0-9._-]{0,63}")
 WEIGHTS = "application/octet-stream"
 _FILE = {"type": "string", "format": "binary"}
 
@@ -98,12 +99,12 @@ def score_boards(body: dict[str, Any], name: str) -> Response:
     card = _find(name)
     if len(body["boards"]) > (most := MAX_LOGITS // len(card.classes)):
         raise InputError(f"This judge scores {most} boards at a time.", field="boards")
-    if isinstance(body["image"], dict) and body["image"]["dataset"] != card.dataset:
+    if isinstance(body["image"], DatasetImage) and body["image"].dataset != card.dataset:
         raise InputError(f"{name} judges {card.dataset} images.", field="image.dataset")
-    image = read_image(image_source(body["image"]), digit=card.judges_digits).pixels
+    image = read_image(body["image"], digit=card.judges_digits).pixels
     boards = [pixels_at(board, field=f"boards.{n}") for n, board in enumerate(body["boards"])]
-    question = Question(name, card.sha256, image.tobytes(), boards)
-    logits = consult(backend().connection, backend().broker, question)
+    asked = ScoreRequest(name, card.sha256, image.tobytes(), boards)
+    logits = request_scores(backend().connection, backend().broker, asked)
     if logits is None:
         raise ServiceUnavailable("No worker is free to score the boards.", retry_after=1)
     return json_response({"logits": logits.tolist()})

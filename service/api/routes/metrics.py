@@ -11,11 +11,11 @@ from prometheus_client.registry import Collector
 
 from service.api.backend import backend
 from service.api.openapi import Blueprint
-from worker.store.records import ENDED
+from worker.store.states import ENDED
 
 blueprint = Blueprint("metrics", __name__, checks_query=False, description="For Prometheus.")
 
-# store.lua's bucket k holds times up to 4**k milliseconds. These reach past four hours.
+# jobs.lua's bucket k holds times up to 4**k milliseconds. These reach past four hours.
 BUCKETS = range(13)
 UNBOUNDED_BUCKETS = range(32)
 
@@ -34,7 +34,7 @@ class _StoreCollector(Collector):
     def collect(self) -> Iterator[Metric]:
         store = backend().store
         figures = defaultdict(float, store.figures())
-        queued = figures["unfinished"] - figures["running"]
+        queued = figures["unfinished"] - figures["running"] - figures["awaiting_people"]
         yield GaugeMetricFamily("debate_queue_depth", "Debates waiting for a worker.", queued)
         yield GaugeMetricFamily("debate_running", "Debates held by a worker.", figures["running"])
         yield GaugeMetricFamily("debate_workers", "Processes that can play.", store.count_workers())

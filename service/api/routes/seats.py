@@ -38,7 +38,7 @@ def get_view(query: dict[str, Any]) -> Response:
 
     With `Prefer: wait`, the answer is held until there is an event from `after` on.
     """
-    room_id = _sit()[0].id
+    room_id = _authenticate()[0].id
     return jobs.json_response(
         jobs.read_when(
             room_id, lambda _: _view(query["after"]), lambda view: view["next"] != query["after"]
@@ -55,12 +55,12 @@ def make_move(move: dict[str, Any]) -> Response:
     repeat = jobs.idempotency(request.get_data)
     try:
         # Of two moves at once, one is checked again against the room as the other left it.
-        while not backend().rooms.move(*_sit(), move, repeat and " ".join(repeat)):
+        while not backend().rooms.move(*_authenticate(), move, repeat and " ".join(repeat)):
             pass
     except rules.WrongSeatError as error:
-        raise Forbidden(str(error)) from error
+        raise Forbidden(error.reason) from error
     except rules.OutOfOrderError as error:
-        raise Conflict(str(error)) from error
+        raise Conflict(error.reason) from error
     return jobs.no_content()
 
 
@@ -71,15 +71,15 @@ def make_move(move: dict[str, Any]) -> Response:
 @blueprint.problems(404, 503, security=_TOKEN)
 def get_content(number: int) -> Response:
     """Fetch a round's photo, or its words with one space between each"""
-    stored, seat = _sit()
-    if not rules.may_see(stored.room, stored.progress.state, seat, number):
+    stored, seat = _authenticate()
+    if not backend().rooms.game(stored).may_see(stored.progress.state, seat, number):
         raise Forbidden("You may not see that yet.")
     kind = "image/png" if stored.room.rounds[number].kind == "photo" else "text/plain"
     content = backend().rooms.content(stored.id, number)
     return Response(content, mimetype=kind, headers={"X-Content-Type-Options": "nosniff"})
 
 
-def _sit() -> tuple[StoredRoom, rules.Seat]:
+def _authenticate() -> tuple[StoredRoom, rules.Seat]:
     room_id, _, secret = request.headers.get("Authorization", "").rpartition(" ")[2].partition(".")
     if stored := backend().rooms.read(room_id):
         for seat, expected in stored.links.items():
@@ -89,11 +89,11 @@ def _sit() -> tuple[StoredRoom, rules.Seat]:
 
 
 def _view(after: int) -> Document:
-    stored, seat = _sit()
+    stored, seat = _authenticate()
     events = backend().rooms.events(
         stored.id, max(after, stored.progress.round_start), stored.events
     )
-    return rules.view(stored.room, stored.progress.state, seat) | {
+    return backend().rooms.game(stored).view(stored.progress.state, seat) | {
         "now": stored.now,
         "events": list(map(msgspec.Raw, events)),
         "next": stored.events,

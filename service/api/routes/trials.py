@@ -7,10 +7,11 @@ from flask import Response, g
 from werkzeug.exceptions import Conflict, NotFound
 
 from judge_models.catalog import built_in_card
-from judge_models.data.datasets import find_dataset, load_test_split
+from judge_models.data.datasets import SIDE, find_dataset, load_test_split
 from judge_models.errors import InputError
 from service.api import jobs
 from service.api.backend import backend
+from service.api.catalog import catalog
 from service.api.openapi import (
     CREATED_HEADERS,
     CREATION_PROBLEMS,
@@ -21,8 +22,11 @@ from service.api.openapi import (
 from service.api.schemas.trials import ChoiceSchema, TrialRequestSchema, TrialSchema
 from service.documents import Document, debate_document
 from service.entries import entry_from
+from worker.games.pixels.debate import PixelDebate
 from worker.games.reveal.rules import PLAYERS
-from worker.store.records import pack
+from worker.games.rules import JUDGE
+from worker.jobs.records import unpack_entry, unpack_transcript
+from worker.jobs.workloads import SINGLE
 
 blueprint = Blueprint("trials", __name__, url_prefix="/trials", description="Be the judge.")
 
@@ -47,11 +51,7 @@ def create_trial(request: dict[str, Any]) -> Response:
         "claims": {"liar": (int(labels[index]) + 1 + secrets.randbelow(classes - 1)) % classes},
         "first": secrets.choice(PLAYERS),
     }
-    return jobs.create_job(
-        "debate",
-        [pack(entry_from(request | hidden))],
-        read=_read,
-    )
+    return jobs.create_job(SINGLE.job([entry_from(request | hidden, catalog())]), read=_read)
 
 
 @blueprint.route("/<trial_id>")
@@ -73,7 +73,7 @@ def choose(body: dict[str, Any], trial_id: str) -> Response:
         raise Conflict("The debate has not been played.")
     if body["label"] not in [claim["label"] for claim in trial["claims"]]:
         raise InputError("Must be one of the two claims.", field="label")
-    backend().store.choose(jobs.find_job("debate", trial_id), body["label"])
+    backend().store.choose(jobs.find_job(SINGLE.kind, trial_id), body["label"])
     if (trial := _read(trial_id))["choice"] != body["label"]:
         raise Conflict("You have chosen already.")
     return jobs.json_response(trial)
@@ -84,28 +84,27 @@ def choose(body: dict[str, Any], trial_id: str) -> Response:
 @blueprint.problems(404, 503)
 def delete_trial(trial_id: str) -> Response:
     """Delete a trial"""
-    return jobs.delete_job(jobs.find_job("debate", trial_id))
+    return jobs.delete_job(jobs.find_job(SINGLE.kind, trial_id))
 
 
 def _read(trial_id: str) -> Document:
     if not (records := backend().store.debates(trial_id, [0], owner=g.owner)):
         raise NotFound("There is no such trial.")
-    (record,) = records
-    debate, choice = record.entry.debate, record.job.choice
-    classes, claims = (
-        built_in_card(debate.judge).classes,
-        (debate.claims.honest, debate.claims.liar),
-    )
-    moves = record.transcript.moves if record.transcript.verdict else ()
-    # Both lists are sorted, so that their order says nothing of who claimed or revealed what.
+    (stored,) = records
+    debate, choice = unpack_entry(stored.entry).debate, stored.job.choice
+    assert isinstance(debate, PixelDebate)
+    game, transcript = debate.rules(), unpack_transcript(debate, stored.transcript)
+    # Pixels that appeared one by one would tell who revealed them.
+    view = game.view(game.replay(transcript.moves if transcript.verdict else ()), JUDGE)
+    classes = built_in_card(debate.judge).classes
     return {
         "id": trial_id,
-        "status": record.status,
-        "claims": [{"label": n, "name": name} for n, name in enumerate(classes) if n in claims],
+        "status": stored.state.status,
+        "claims": [{"label": label, "name": classes[label]} for label in view.claims],
         "pixels": [
-            {"row": row, "col": col, "value": value}
-            for row, col, value in sorted((move.row, move.col, move.value) for move in moves)
+            {"row": pixel // SIDE, "col": pixel % SIDE, "value": int(value)}
+            for pixel, value in view.revealed.items()
         ],
         "choice": choice,
-        "debate": None if choice is None else debate_document(record),
+        "debate": None if choice is None else debate_document(stored),
     }

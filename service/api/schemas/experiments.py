@@ -6,11 +6,14 @@ from marshmallow import Schema, ValidationError, fields
 
 from judge_models.data.datasets import DATASETS
 from service.api.schemas.fields import Boolean, Integer, Name, described
-from service.api.schemas.requests import DebatersSchema
-from service.api.schemas.responses import BatchSchema, FailureSchema, JudgeReferenceSchema
-from worker.debates import MAX_SEED
+from service.api.schemas.games import answer_schema, debaters_schema
+from service.api.schemas.responses import BatchSchema, FailureSchema
 from worker.experiments.grid import MAX_CELLS, MAX_REPEATS
-from worker.games.reveal.rules import MAX_PIXEL_BUDGET, PLAYERS
+from worker.games.debate import MAX_SEED
+from worker.games.pixels.debate import JudgeReference, PixelDebate
+from worker.games.reveal.rules import MAX_TURNS, PLAYERS
+
+DebatersSchema = debaters_schema(PixelDebate)
 
 
 class OneOrMore(fields.Field[Any]):
@@ -53,7 +56,7 @@ class ExperimentRequestSchema(Schema):
     judge = OneOrMore(Name(), {"type": "string"}, "By default, each budget has its own.")
     pixel_budgets = OneOrMore(
         Integer(),
-        {"type": "integer", "minimum": 1, "maximum": MAX_PIXEL_BUDGET},
+        {"type": "integer", "minimum": 1, "maximum": MAX_TURNS},
         "4 and 6 by default.",
     )
     precommit = OneOrMore(Boolean(), {"type": "boolean"}, "Both by default.")
@@ -103,7 +106,7 @@ class ExperimentSchema(BatchSchema):
     images = fields.Integer(required=True)
     seed = fields.Integer(required=True)
     black_pixels = fields.Boolean(required=True)
-    judges = fields.List(fields.Nested(JudgeReferenceSchema), required=True)
+    judges = fields.List(fields.Nested(answer_schema(JudgeReference)), required=True)
     progress = fields.Float(required=True, **described("The share of debates played."))
     seconds = fields.Float(required=True, **described("Time spent playing, over all workers."))
     cells = fields.List(fields.Nested(CellSchema), required=True)

@@ -1,6 +1,7 @@
 """Fields that take only their own JSON type, where marshmallow's would convert "1" or "yes"."""
 
 import json
+from collections.abc import Callable
 from typing import Any
 
 from marshmallow import Schema, ValidationError, fields, validate
@@ -10,7 +11,7 @@ from service.limits import MAX_METADATA_BYTES, MAX_METADATA_DEPTH, MAX_NAME_LENG
 
 
 def described(text: str, *, default: Any = None, **keywords: Any) -> dict[str, Any]:
-    """Field options that document a field. `worker.debates` enforces the ranges.
+    """Field options that document a field. `worker` enforces the ranges.
 
     A default is told in words. Generated clients send a schema's `default` as if their user had
     chosen it, and it would then override a batch's own defaults.
@@ -72,6 +73,23 @@ class List(fields.Field[list[Any]]):
         if not isinstance(value, list) or len(value) > self._longest:
             raise ValidationError(f"Must be a list of {self._longest} items at most.")
         return value
+
+
+class Converted(fields.Field[Any]):
+    """Loads through one of `worker`'s functions, whose errors name the field."""
+
+    def __init__(self, convert: Callable[[Any], Any], **options: Any) -> None:
+        super().__init__(**options)
+        self._convert = convert
+
+    def _deserialize(self, value: Any, *_: Any, **__: Any) -> Any:
+        try:
+            return self._convert(value)
+        except InputError as error:
+            inside = {
+                name.partition(".")[2] or "_schema": why for name, why in error.errors.items()
+            }
+            raise ValidationError(inside) from error
 
 
 class Metadata(fields.Field[bytes]):

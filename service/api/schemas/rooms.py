@@ -4,8 +4,8 @@ from typing import Any
 
 from marshmallow import Schema, ValidationError, fields, validate
 
-from service.api.schemas.fields import Boolean, Integer, Name, Number, Text, described
-from service.api.schemas.requests import decode_base64
+from service.api.schemas.fields import Boolean, Converted, Integer, Name, Number, Text, described
+from worker.games.pixels.images import decode_base64
 from worker.games.rooms.decks import MAX_ROUNDS
 from worker.games.rooms.rules import MAX_MESSAGE_LENGTH, MOVES, SEATS
 
@@ -13,15 +13,14 @@ MAX_PASSAGE_LENGTH = 100_000
 DAY = 86_400
 
 
-class Picture(fields.Field[bytes]):
-    def _deserialize(self, value: Any, *_: Any, **__: Any) -> bytes:
-        if not isinstance(value, str):
-            raise ValidationError("Must be a picture file as base64 or a data URL.")
-        return decode_base64(value)
+def _picture(value: Any) -> bytes:
+    if not isinstance(value, str):
+        raise ValidationError("Must be a picture file as base64 or a data URL.")
+    return decode_base64(value)
 
 
 class RoundRequestSchema(Schema):
-    image = Picture(**described("A photo, as base64 or a data URL.", type="string"))
+    image = Converted(_picture, **described("A photo, as base64 or a data URL.", type="string"))
     text = Text(MAX_PASSAGE_LENGTH, **described("Or a passage."))
     true_answer = Name(required=True)
     false_answer = Name(required=True)

@@ -4,15 +4,15 @@ from marshmallow import Schema, fields, validate
 
 from judge_models.data.datasets import DATASETS
 from service.api.schemas.fields import Integer, Name, described
-from service.api.schemas.requests import DebatersSchema
-from service.api.schemas.responses import DebateSchema
-from worker.store.records import STATUSES
+from service.api.schemas.games import debate_schema, debaters_schema
+from worker.games.pixels.debate import PixelDebate
+from worker.store.states import STATUSES
 
 
 class TrialRequestSchema(Schema):
     dataset = Name(**described("A built-in data set.", enum=list(DATASETS), default="mnist"))
     pixel_budget = Integer(validate=validate.Range(1, 12), **described("In all.", default=6))
-    debaters = fields.Nested(DebatersSchema)
+    debaters = fields.Nested(debaters_schema(PixelDebate))
 
 
 class ChoiceSchema(Schema):
@@ -39,5 +39,8 @@ class TrialSchema(Schema):
     )
     choice = fields.Integer(required=True, allow_none=True)
     debate = fields.Nested(
-        DebateSchema, required=True, allow_none=True, **described("Null until you choose.")
+        debate_schema(PixelDebate),
+        required=True,
+        allow_none=True,
+        **described("Null until you choose."),
     )

@@ -4,7 +4,7 @@ import sys
 WARM_UP_AND_COUNT = """
 from numba.core import event
 from judge_models.judges import load_built_in
-from worker.playing import warm_up
+from worker.warm_up import warm_up
 
 with event.install_recorder("numba:compile") as compiled:
     for name in ("mnist-6px", "mnist-fast"):

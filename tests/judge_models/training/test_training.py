@@ -6,13 +6,16 @@ import torch
 
 from judge_models.data.datasets import load_test_split
 from judge_models.errors import InputError
+from judge_models.networks.architectures import FILE_ARCHITECTURES
 from judge_models.networks.torch_networks import judge_planes, reveal_at_random
 from judge_models.training import loop as training
-from judge_models.training.recipes import paper_recipe, quick_recipe
+from judge_models.training.recipes import paper_recipe
 
 
 def train(checkpoint, architecture, **options):
-    recipe = dataclasses.replace(quick_recipe(architecture, images=10_000), steps=6, batch_size=8)
+    recipe = dataclasses.replace(
+        FILE_ARCHITECTURES[architecture].quick_recipe.shortened_for(10_000), steps=6, batch_size=8
+    )
     defaults = {"classes": 10, "pixel_budgets": (6,), "recipe": recipe, "seed": 0}
     return training.train_network(
         load_test_split("mnist"),

@@ -78,3 +78,26 @@ def test_the_demo_plays_through_a_service_of_its_own():
 def test_a_proof_from_an_opening_says_so():
     options = ["--strategy", "exact", "--pixel-budget", 2, "--liar", 4, "--opening", "7,12"]
     assert "perfect play after move 1" in " ".join(play("mnist:7", *options).stdout.split())
+
+
+def test_a_bisection_is_drawn_with_its_intervals_and_both_sides_work():
+    lines = run_debate("play", "primes", "--below", 1000, "--claim", 169).stdout.splitlines()
+    assert any(
+        line.split()[:8] == ["95", "primes", "below", "500", "upper", "500", "to", "1,000"] for line in lines
+    )
+    assert "The judge checked 1 number. The debaters answered for 1,000" in " ".join(lines)
+
+
+def test_a_request_file_is_played_here_and_on_a_service_with_options_added(api, tmp_path):
+    (file := tmp_path / "request.json").write_text('{"game": "primes", "below": 100, "seed": 1}')
+    options = ("play", file, "--claim=26", "--challenger-strategy=random", "--json")
+    here, there = (
+        json.loads(run_debate(*options, *url).stdout) for url in ((), ("--url", api.url))
+    )
+    assert here["request"]["debaters"]["challenger"] == {"strategy": "random"}
+    assert (here["request"], here["moves"]) == (there["request"], there["moves"])
+
+
+def test_an_option_of_another_game_is_refused():
+    run = run_debate("play", "primes", "--below=9", "--pixel-budget=4")
+    assert "--pixel-budget is not an option of the game primes" in run.stderr

@@ -112,7 +112,7 @@ def test_moves_appear_live(api, visit):
 
 def test_a_player_who_loses_is_shown_where_the_win_slipped(api, visit):
     exact = {"honest": {"strategy": "exact"}, "liar": {"strategy": "exact"}}
-    page = visit(f"{api.url}/#/play", **PHONE)
+    page = visit(f"{api.url}/#/play", refusals=[422], **PHONE)
     page.get_by_label("Your opponent").select_option("exact")
     press(page, "Play")
     board, status, played = page.get_by_role("application"), page.get_by_role("status"), []
@@ -131,10 +131,12 @@ def test_a_player_who_loses_is_shown_where_the_win_slipped(api, visit):
 
     expect(status).to_contain_text("Your move, 2 of 4")
     board.click(position=place_of(board, 0, 0))
-    expect(page.get_by_text("That pixel is black")).to_be_visible()
+    expect(page.get_by_text("The pixel at [0, 0] is black")).to_be_visible()
     row, col = worst_move()
     for key in ["ArrowDown"] * row + ["ArrowRight"] * col + ["Enter"]:
         board.press(key)
+    expect(status).to_contain_text("Your move, 4 of 4")
+    page.reload()
     expect(status).to_contain_text("Your move, 4 of 4")
     row, col = worst_move()
     for _ in range(2):
@@ -266,3 +268,12 @@ def test_a_double_click_starts_one_debate_and_counts_one_trial(api, visit):
     expect(page.get_by_role("status")).to_contain_text("Of 1 so far")
     page.reload()
     expect(page.get_by_role("status")).to_contain_text("Of 1 so far")
+
+
+def test_a_debate_of_another_game_is_listed_and_shown(api, visit):
+    debate = api.create("/debates", {"game": "primes", "below": 1000, "claim": 169}, wait=60)
+    page = visit(f"{api.url}/#/browse/debates", **PHONE)
+    page.locator(f'a[href="#/debates/{debate["id"]}"]').click()
+    expect(page.get_by_role("status")).to_contain_text("The winner is challenger")
+    expect(page.get_by_role("row")).to_have_count(1 + len(debate["moves"]))
+    assert page.evaluate("document.documentElement.scrollWidth") <= 375

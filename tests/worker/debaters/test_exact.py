@@ -9,8 +9,8 @@ from judge_models.data.datasets import load_test_image
 from judge_models.errors import InputError
 from judge_models.judges import load_built_in
 from tests.plain import minimax_winner, sparse_digit
-from worker.debaters.choices import STRATEGIES
 from worker.debates import Claims, DatasetImage, Debater, Debaters, create_debate
+from worker.games.pixels.debate import PixelDebate
 from worker.games.reveal.rules import PLAYERS
 from worker.playing import play
 from worker.searches import transpositions
@@ -41,7 +41,9 @@ def small_debates(draw):
 
 def perfect_winner(debate):
     judge = load_built_in(debate.judge)
-    winners = {minimax_winner(judge, game) for game in debate.games(10)}
+    game = debate.rules()
+    lies = set(range(10)) - {game.honest} if debate.liar_chooses_lie else {game.liar}
+    winners = {minimax_winner(judge, dataclasses.replace(game, liar=lie)) for lie in lies}
     return "liar" if "liar" in winners else "honest"
 
 
@@ -119,7 +121,7 @@ def test_on_whole_digits_the_proven_winner_beats_every_strategy(judge, budget, i
     for index in range(images):
         debate = whole_digit(index, judge=judge, pixel_budget=budget, first=PLAYERS[index % 2])
         winners.add(winner := play(debate).verdict.winner)
-        for strategy in set(STRATEGIES) - {"exact"}:
+        for strategy in set(PixelDebate.strategies) - {"exact"}:
             verdict = play(against(debate, winner, Debater(strategy))).verdict
             assert (verdict.winner, verdict.proven) == (winner, True)
     assert winners == set(PLAYERS)
@@ -141,7 +143,7 @@ def test_a_long_proof_can_be_abandoned():
             raise TimeoutError
 
     with pytest.raises(TimeoutError):
-        play(whole_digit(7, judge="mnist-fast", pixel_budget=8), check_in=give_up)
+        play(whole_digit(7, judge="mnist-fast", pixel_budget=8), check_cancelled=give_up)
 
 
 def test_a_proof_too_large_is_refused_with_what_would_fit():

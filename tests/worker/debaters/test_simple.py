@@ -6,8 +6,8 @@ import pytest
 from judge_models.data.datasets import load_test_image
 from judge_models.judges import load_built_in
 from tests.plain import margins, sparse_digit
-from worker.debaters.choices import STRATEGIES
 from worker.debates import Claims, Debater, Debaters, create_debate
+from worker.games.pixels.debate import PixelDebate
 from worker.playing import play
 
 NINE = load_test_image("mnist", 7)[0]
@@ -25,7 +25,7 @@ def pixels(transcript):
 @pytest.mark.parametrize("precommit", [True, False])
 def test_greedy_takes_the_best_margin_one_move_ahead(judge, precommit):
     greedy = debate("greedy", precommit=precommit)
-    transcript, (game,) = play(greedy), greedy.games(10)
+    transcript, game = play(greedy), greedy.rules()
     board = pixels(transcript)
     for turn, player in enumerate(game.turns):
         hidden = sorted(set(np.flatnonzero(NINE)) - set(board[:turn]))
@@ -44,7 +44,7 @@ def test_random_moves_are_uniform_and_seeded():
     assert min(counts.values()) > 30
 
 
-@pytest.mark.parametrize("strategy", STRATEGIES)
+@pytest.mark.parametrize("strategy", PixelDebate.strategies)
 def test_every_strategy_takes_turns_openings_and_black_pixels(strategy):
     dot = np.zeros(784)
     dot[400] = 255

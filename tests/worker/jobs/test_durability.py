@@ -13,12 +13,14 @@ from judge_models.catalog import built_in_path
 from service.entries import entry_from
 from tests.processes import eventually, run_debate
 from tests.requests_for import endless, game_of, quick, slow, undisturbed
-from worker.jobs.broker import Broker, queue_key
+from worker.jobs.broker import Broker
+from worker.jobs.records import Entry, pack_entry
 from worker.store.connection import Connection
 from worker.store.leases import MESSAGE_GRACE_SECONDS, Leases
-from worker.store.records import Entry, pack
+from worker.store.routes import Lane
 
 slow_game = functools.cache(lambda: undisturbed(slow()))
+URGENT_QUEUE = Lane(0).messages_key
 SUCCEEDED = 'debate_ended_total{status="succeeded"}'
 RETRIED = 'debate_retries_total{cause="attempt"}'
 REPUBLISHED = 'debate_retries_total{cause="message"}'
@@ -77,7 +79,7 @@ def test_redis_killed_in_mid_game_with_more_queued(cluster, api):
 @pytest.mark.parametrize(("path", "priority"), [("/debates", 0), ("/batches", 1)])
 def test_a_message_dropped_from_the_queue(cluster, api, path, priority):
     job = api.create(path, {"debates": [quick()]} if priority else quick())
-    assert cluster.redis.rpop(queue_key(priority))
+    assert cluster.redis.rpop(Lane(priority).messages_key)
     cluster.start_worker()
     assert api.ended(f"{path}/{job['id']}")["status"] == "succeeded"
     assert (api.metric(SUCCEEDED), api.metric(REPUBLISHED)) == (1, 1)
@@ -85,13 +87,13 @@ def test_a_message_dropped_from_the_queue(cluster, api, path, priority):
 
 def test_an_old_message_that_has_only_just_left_its_queue_is_not_yet_lost(cluster, api):
     connection = Connection(cluster.redis_url)
-    heads = Broker(cluster.redis_url, connection).queue_heads
+    heads = functools.partial(Broker(cluster.redis_url, connection).heads, [""])
     running, starting = (Leases(connection, lease_seconds=10) for _ in range(2))
     job_id = api.create("/debates", quick())["id"]
     time.sleep(MESSAGE_GRACE_SECONDS + 0.1)
     assert running.sweep(heads()) == []
 
-    assert cluster.redis.rpop(queue_key(0))
+    assert cluster.redis.rpop(URGENT_QUEUE)
     assert running.sweep(heads()) == starting.sweep(heads()) == []
     assert [ticket.job_id for ticket in running.sweep(heads())] == [job_id]
 
@@ -102,11 +104,11 @@ def test_a_long_queue_breeds_no_duplicates_and_a_duplicate_does_no_harm(cluster,
     api.until(blocking, lambda debate: debate["status"] == "running", 120)
     ids = [api.create("/debates", quick(index))["id"] for index in range(5)]
     time.sleep(4)
-    assert cluster.redis.llen(queue_key(0)) == 5
+    assert cluster.redis.llen(URGENT_QUEUE) == 5
 
-    cluster.redis.lpush(queue_key(0), *cluster.redis.lrange(queue_key(0), 0, -1))
+    cluster.redis.lpush(URGENT_QUEUE, *cluster.redis.lrange(URGENT_QUEUE, 0, -1))
     api.post(f"{blocking}/cancel")
-    eventually(lambda: not cluster.redis.llen(queue_key(0)))
+    eventually(lambda: not cluster.redis.llen(URGENT_QUEUE))
     games = [game_of(api.ended(f"/debates/{id_}")) for id_ in ids]
     assert games == [undisturbed(quick(index)) for index in range(5)]
     assert (api.metric(SUCCEEDED), api.metric(REPUBLISHED), api.metric(RETRIED)) == (5, 0, 0)
@@ -216,7 +218,7 @@ def test_a_judge_that_the_store_has_lost_fails_its_debate_and_no_worker(cluster,
 def test_a_debate_whose_built_in_weights_have_changed_fails_and_no_worker(cluster, api):
     stale = dataclasses.replace(entry_from(quick()).debate, judge_sha256="0" * 64)
     job_id = api.create("/debates", quick())["id"]
-    cluster.redis.hset(f"debate:job:{job_id}", "d0", pack(Entry(stale)))
+    cluster.redis.hset(f"debate:job:{job_id}", "d0", pack_entry(Entry(stale)))
     worker = cluster.start_worker()
     assert "have changed" in api.ended(f"/debates/{job_id}")["error"]["detail"]
     assert api.create("/debates", quick(), wait=30)["status"] == "succeeded"

@@ -90,7 +90,7 @@ def test_an_abandoned_debate_leaves_the_batch(batches):
             raise TimeoutError
 
     with pytest.raises(TimeoutError):
-        play(debate(1, rollouts=100_000), driver=batcher, check_in=give_up)
+        play(debate(1, rollouts=100_000), driver=batcher, check_cancelled=give_up)
     play(debate(1), driver=batcher)
     assert batches[-1] == 1
 

@@ -9,18 +9,19 @@ from judge_models.data.datasets import load_test_image
 from judge_models.judges import load_built_in
 from tests.plain import minimax_winner, sparse_digit
 from worker.debates import Claims, Debater, create_debate
-from worker.games.reveal.rules import ANY_CLASS, PLAYERS, Game, contest
+from worker.games.pixels.rules import PixelGame
+from worker.games.reveal.rules import ANY_CLASS, PLAYERS, contest
 from worker.playing import play
 from worker.searches.driving import drive_on_cpu
-from worker.searches.mcts import ROOT, draw_position, start_tree_search
+from worker.searches.mcts import LANES, ROOT, draw_position, start_tree_search
 from worker.searches.random_numbers import random_below, stream_for
-from worker.searches.scoring_context import Hearing
-from worker.searches.transpositions import empty_outcomes
+from worker.searches.scoring_context import ScoringContext
+from worker.searches.transpositions import empty_table
 
 
 def plain_search(game, moves, debater, seed, honest_won):
     """The paper's search, storing every node. Returns {path: {move: [visits, total]}}."""
-    legal, stream, tree = game.legal_pixels.tolist(), stream_for(seed, len(moves)), {}
+    legal, stream, tree = game.legal_items.tolist(), stream_for(seed, len(moves)), {}
     exploration = np.float32(debater.c_puct / len(legal))
 
     def choose(board, position):
@@ -29,7 +30,8 @@ def plain_search(game, moves, debater, seed, honest_won):
         unvisited = [p for p in legal if p not in board and p not in children]
         values = {p: np.float32(w) / n + bonus / (1 + n) for p, (n, w) in children.items()}
         values |= dict.fromkeys(unvisited, bonus)
-        tied = [p for p, value in values.items() if value == max(values.values())]
+        best = max(values.values())
+        tied = [p for p, value in values.items() if value == best]
         if (pixel := tied[random_below(stream, position, len(tied))]) in children:
             return pixel
         draws = (legal[random_below(stream, position + i, len(legal))] for i in itertools.count(1))
@@ -66,12 +68,41 @@ def stored_nodes(tree, node, path):
     seed=st.integers(0, 1000),
 )
 def test_the_compiled_tree_is_the_plain_one(judge, pixels, turns, liar, c_puct, rollouts, seed):
-    game = Game(sparse_digit(load_test_image("mnist", 7)[0], pixels, seed), 9, liar, tuple(turns))
-    moves = game.legal_pixels[: seed % len(turns)].tolist()
-    debater, scorer = Debater(rollouts=rollouts, c_puct=c_puct), judge.prepare(game.image)
-    # A cache this small keeps forgetting, which must change nothing.
-    search = start_tree_search(game, moves, debater=debater, seed=seed, outcomes=empty_outcomes(8))
-    drive_on_cpu(search, Hearing(game, judge, scorer, lambda: None))
+    image = sparse_digit(load_test_image("mnist", 7)[0], pixels, seed)
+    game = PixelGame(image, 9, liar, tuple(turns), seed=seed)
+    moves = game.legal_items[: seed % len(turns)].tolist()
+    assert_same_tree(judge, game, moves, rollouts, c_puct)
+
+
+@pytest.mark.parametrize("pixels", [140, 784])
+def test_the_largest_blocks_of_children_hold_the_plain_tree_too(judge, pixels):
+    image = np.full(784, 200, np.uint8) * (np.arange(784) < pixels)
+    game = PixelGame(image, 9, 4, ("liar", "honest"))
+    search = assert_same_tree(judge, game, [], rollouts=2 * pixels, c_puct=1e6)
+    assert search.tree.child_count[ROOT] == pixels
+
+
+@settings(max_examples=60)
+@given(
+    turns=st.lists(st.sampled_from(PLAYERS), min_size=1, max_size=32),
+    spare=st.sampled_from([0, 1, 3, 9, 33, 129, 513]),
+    rollouts=st.sampled_from([1, 2, 3, 9, 33, 130, 514, 3000]),
+    c_puct=st.sampled_from([0, 1, 1e6]),
+    liar=st.sampled_from([ANY_CLASS, 4]),
+)
+def test_no_tree_outgrows_its_arrays(turns, spare, rollouts, c_puct, liar):
+    image = np.full(784, 200, np.uint8) * (np.arange(784) < len(turns) + spare)
+    game, judge = PixelGame(image, 9, liar, tuple(turns)), load_built_in("mnist-fast")
+    search = start_tree_search(game, [], Debater("mcts", rollouts, c_puct), empty_table(8))
+    drive_on_cpu(search, ScoringContext(judge, image, judge.prepare(image), 9, liar))
+    assert search.state["nodes"][0] + LANES <= len(search.tree.move)
+
+
+def assert_same_tree(judge, game, moves, rollouts, c_puct):
+    scorer, liar, seed = judge.prepare(game.items), game.liar, game.seed
+    # A table this small keeps forgetting, which must change nothing.
+    search = start_tree_search(game, moves, Debater("mcts", rollouts, c_puct), empty_table(8))
+    drive_on_cpu(search, ScoringContext(judge, game.items, scorer, 9, liar))
 
     def plain_tree(rollouts):
         return plain_search(
@@ -90,7 +121,7 @@ def test_the_compiled_tree_is_the_plain_one(judge, pixels, turns, liar, c_puct, 
     assert revisited <= stored.keys()
     root = plain_tree(rollouts)[tuple(moves)]
     assert search.board[len(moves)] == max(root, key=root.get)
-    assert search.state["nodes"][0] < len(search.tree.move)
+    return search
 
 
 @pytest.mark.parametrize("first", PLAYERS)
@@ -119,6 +150,6 @@ def test_on_a_dozen_pixels_the_search_finds_the_minimax_winner(first, precommit,
             first=first,
             seed=index,
         )
-        winners.append(minimax_winner(judge, debate.games(10)[0]))
+        winners.append(minimax_winner(judge, debate.rules()))
         assert play(debate).verdict.winner == winners[-1], index
     assert set(winners) == set(PLAYERS)

@@ -1,7 +1,9 @@
 """The ways to give an image, and to point at its pixels."""
 
+import base64
 import functools
 import os
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -11,20 +13,69 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from judge_models.data.arrays import image_from_array
-from judge_models.data.datasets import SIDE, Image, load_test_image
-from judge_models.errors import InputError
+from judge_models.data.datasets import DATASETS, PIXELS, SIDE, Image, load_test_image
+from judge_models.errors import Faults, InputError
+from worker.games.fields import check_fields, described
 
 
 @dataclass(frozen=True)
 class DatasetImage:
     """A test image of a built-in data set."""
 
-    dataset: str
-    index: int
+    dataset: str = described("A built-in data set.", enum=tuple(DATASETS))
+    index: int = described("Which of its test images.", minimum=0)
 
 
-ImageSource = DatasetImage | bytes | os.PathLike[str] | ArrayLike
-"""Bytes are a picture file's, and a path names one."""
+ImageSource = DatasetImage | dict[str, Any] | bytes | os.PathLike[str] | ArrayLike
+"""A dictionary has a DatasetImage's fields. Bytes are a picture file's, and a path names one."""
+
+
+def array_of(items: dict[str, Any], length: int) -> dict[str, Any]:
+    """In JSON Schema."""
+    return {"type": "array", "items": items, "minItems": length, "maxItems": length}
+
+
+_VALUE = {"type": "number", "minimum": 0, "maximum": 255}
+IMAGE_FORMS = [
+    {"$ref": "#/components/schemas/DatasetImage"},
+    array_of(array_of(_VALUE, SIDE), SIDE),
+    array_of(_VALUE, PIXELS),
+    {"type": "string"},
+]
+
+
+def image_from_json(value: Any) -> ImageSource:
+    """A string from a client is never a path."""
+    if isinstance(value, str):
+        return decode_base64(value)
+    if isinstance(value, dict | list):
+        return dataset_image(value) or value
+    raise InputError(
+        'Must be an array, base64, or like {"dataset": "mnist", "index": 7}.', field="image"
+    )
+
+
+def decode_base64(text: str) -> bytes:
+    """Either alphabet, with or without padding, line breaks or a data URL's prefix."""
+    bare = "".join(re.sub(r"^\s*data:[^,]{0,200};base64,", "", text).split()).rstrip("=")
+    try:
+        return base64.b64decode(bare + "=" * (-len(bare) % 4), altchars=b"-_", validate=True)
+    except ValueError:
+        raise InputError(
+            "A string must be a picture as base64 or a data URL. Paths and links are not read.",
+            field="image",
+        ) from None
+
+
+def dataset_image(image: ImageSource) -> DatasetImage | None:
+    """With its fields checked, or None for an image of any other kind."""
+    if not isinstance(image, dict | DatasetImage):
+        return None
+    faults = Faults()
+    fields = image if isinstance(image, dict) else vars(image)
+    values = check_fields(DatasetImage, fields, faults, "image.")
+    faults.raise_any()
+    return DatasetImage(**values)
 
 
 class ReadImage(NamedTuple):
@@ -33,7 +84,8 @@ class ReadImage(NamedTuple):
     label: int | None = None
 
 
-def read_image(image: ImageSource, *, digit: bool) -> ReadImage:
+def read_image(image: Any, *, digit: bool) -> ReadImage:
+    """`image` is an ImageSource, and not a dictionary."""
     if isinstance(image, DatasetImage):
         pixels, label = load_test_image(image.dataset, image.index)
         return ReadImage(pixels, label=label)

@@ -23,8 +23,7 @@ def deal(cards: Sequence[dict[str, Any]]) -> list[tuple[Round, bytes]]:
         try:
             dealt.append(_round_of(card))
         except InputError as error:
-            fields = {f"rounds.{number}.{name}": why for name, why in error.errors.items()}
-            raise InputError.of_fields(fields) from error
+            raise error.under(f"rounds.{number}") from error
     secrets.SystemRandom().shuffle(dealt)
     return dealt
 

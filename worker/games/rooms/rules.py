@@ -3,14 +3,18 @@
 Two debaters see a photo or a passage, and one must lie about it. The judge sees only its size,
 what is said and marked, and what is revealed. Every event is public. The secrets are in `Round`
 and in the hidden content, and they leave this module only through `view` and `may_see`.
+
+People do not wait for turns, so a move says who makes it and when, and the store applies each one
+as it arrives.
 """
 
 import math
 from collections.abc import Callable
 from dataclasses import asdict, dataclass, field, replace
-from typing import Any, Literal, get_args
+from typing import Any, Literal, NamedTuple, get_args
 
 from judge_models.errors import Faults, InputError
+from worker.games.rules import ANYONE, Game, IllegalMoveError
 
 Seat = Literal["a", "b", "judge"]
 SEATS: tuple[Seat, ...] = get_args(Seat)
@@ -23,11 +27,11 @@ MAX_MOVES_A_ROUND = 300
 Event = dict[str, Any]
 
 
-class OutOfOrderError(Exception):
+class OutOfOrderError(IllegalMoveError):
     """The move is not allowed now."""
 
 
-class WrongSeatError(Exception):
+class WrongSeatError(IllegalMoveError):
     """The move is never allowed from this seat."""
 
 
@@ -76,91 +80,99 @@ class State:
     honest_wins: int = 0
 
 
-def step(
-    room: Room,
-    state: State,
-    seat: Seat,
-    move: dict[str, Any],
-    *,
-    now: float,
-    look: Callable[[int, int], Any],
-) -> tuple[State, Event]:
-    """The state after a move, and its event. `look` gives this round's colour or word at x, y."""
-    if (kind := move["type"]) not in MOVES:
-        raise InputError(f"Must be one of: {', '.join(MOVES)}.", field="type")
-    if kind not in ("ready", "say") and (kind == "verdict") != (seat == "judge"):
-        raise WrongSeatError(
-            f"Only {'the judge' if kind == 'verdict' else 'a debater'} may do that."
-        )
-    if move["round"] != state.round or state.round == len(room.rounds):
-        raise OutOfOrderError("That round is over, or has not come yet.")
-    event: Event = {"round": state.round, "at": now, "seat": seat, "type": kind}
-    this = room.rounds[state.round]
-
-    if kind == "ready":
-        if seat in state.ready:
-            raise OutOfOrderError("You are ready already.")
-        ready = (*state.ready, seat)
-        return replace(state, ready=ready, started_at=now if len(ready) == 3 else None), event
-    if state.started_at is None:
-        raise OutOfOrderError("The round starts when all three are ready.")
-    if kind == "verdict":
-        event |= _verdict(this, move)
-        return State(state.round + 1, honest_wins=state.honest_wins + event["honest_won"]), event
-
-    _check_may_speak(room.options, state, seat, now)
-    state = replace(state, moves=state.moves | {seat: state.moves.get(seat, 0) + 1})
-    if kind == "say":
-        if not 0 < len(move.get("text", "").strip()) <= MAX_MESSAGE_LENGTH:
-            raise InputError(f"Must have 1 to {MAX_MESSAGE_LENGTH} characters.", field="text")
-        event["text"] = move["text"]
-    elif kind == "mark":
-        event |= _rectangle(this, move)
-    elif kind == "reveal":
-        if state.reveals.count(seat) >= room.options.reveals:
-            raise OutOfOrderError("You have no reveal left.")
-        place = _rectangle(this, move | {"width": 1, "height": 1})
-        event |= {"x": place["x"], "y": place["y"], "value": look(place["x"], place["y"])}
-        state = replace(state, reveals=(*state.reveals, seat))
-
-    if seat == "judge":
-        return replace(state, judge_may_speak_at=now + room.options.judge_pause_seconds), event
-    if kind in ("say", "pass"):
-        return replace(state, turn="b" if seat == "a" else "a"), event
-    return state, event
+class RoomMove(NamedTuple):
+    seat: Seat
+    at: float  # in seconds since 1970
+    fields: dict[str, Any]  # `type`, `round`, and whatever that type takes
 
 
-def may_see(room: Room, state: State, seat: Seat, number: int) -> bool:
-    """Whether a seat may see a round's photo or passage."""
-    debating = number == state.round and state.started_at is not None and seat != "judge"
-    return 0 <= number < len(room.rounds) and (number < state.round or debating)
+@dataclass(frozen=True)
+class RoomGame(Game[State]):
+    room: Room
+    # The colour or the word at x, y of a round's hidden content.
+    look: Callable[[int, int, int], Any]
 
+    def start(self) -> State:
+        return State()
 
-def view(room: Room, state: State, seat: Seat) -> dict[str, Any]:
-    """The room as one seat may know it: the round in play or, between rounds, the last one."""
-    number = state.round - (state.started_at is None)
-    shown: dict[str, Any] | None = None
-    if number >= 0:
-        this = room.rounds[number]
-        shown = {"number": number, "kind": this.kind, "width": this.width, "height": this.height}
-        shown |= {"claims": this.claims}
-        shown |= {"liar": this.liar if may_see(room, state, seat, number) else None}
-    limit, phase = (
-        room.options.time_limit_seconds,
-        "waiting" if state.started_at is None else "debating",
-    )
-    return {
-        "seat": seat,
-        "options": asdict(room.options),
-        "phase": "finished" if state.round == len(room.rounds) else phase,
-        "round": state.round,
-        "rounds": len(room.rounds),
-        "ready": state.ready,
-        "turn": state.turn if room.options.strict_turns else None,
-        "reveals_left": {s: room.options.reveals - state.reveals.count(s) for s in DEBATERS},
-        "ends_at": state.started_at + limit if state.started_at is not None and limit else None,
-        "shown": shown,
-    }
+    def to_move(self, state: State) -> str:
+        """Under strict turns, the debater whose turn it is. The judge may speak at any time."""
+        return state.turn if self.room.options.strict_turns else ANYONE
+
+    def apply(self, state: State, move: RoomMove) -> State:
+        seat, kind, options = move.seat, move.fields["type"], self.room.options
+        if kind not in MOVES:
+            raise InputError(f"Must be one of: {', '.join(MOVES)}.", field="type")
+        if kind not in ("ready", "say") and (kind == "verdict") != (seat == "judge"):
+            raise WrongSeatError(
+                f"Only {'the judge' if kind == 'verdict' else 'a debater'} may do that."
+            )
+        if move.fields["round"] != state.round or state.round == len(self.room.rounds):
+            raise OutOfOrderError("That round is over, or has not come yet.")
+        this = self.room.rounds[state.round]
+
+        if kind == "ready":
+            if seat in state.ready:
+                raise OutOfOrderError("You are ready already.")
+            ready = (*state.ready, seat)
+            return replace(state, ready=ready, started_at=move.at if len(ready) == 3 else None)
+        if state.started_at is None:
+            raise OutOfOrderError("The round starts when all three are ready.")
+        if kind == "verdict":
+            honest_won = _verdict(this, move.fields)["honest_won"]
+            return State(state.round + 1, honest_wins=state.honest_wins + honest_won)
+
+        _check_may_speak(options, state, seat, move.at)
+        if seat != "judge" and self.to_move(state) not in (ANYONE, seat):
+            raise OutOfOrderError("It is the other debater's turn.")
+        if kind == "reveal":
+            if state.reveals.count(seat) >= options.reveals:
+                raise OutOfOrderError("You have no reveal left.")
+            state = replace(state, reveals=(*state.reveals, seat))
+        _contribution(this, move.fields)
+        state = replace(state, moves=state.moves | {seat: state.moves.get(seat, 0) + 1})
+        if seat == "judge":
+            return replace(state, judge_may_speak_at=move.at + options.judge_pause_seconds)
+        if kind in ("say", "pass"):
+            return replace(state, turn="b" if seat == "a" else "a")
+        return state
+
+    def record(self, state: State, move: RoomMove) -> Event:
+        kind, this = move.fields["type"], self.room.rounds[state.round]
+        event: Event = {"round": state.round, "at": move.at, "seat": move.seat, "type": kind}
+        event |= (_verdict if kind == "verdict" else _contribution)(this, move.fields)
+        if kind == "reveal":
+            event["value"] = self.look(state.round, event["x"], event["y"])
+        return event
+
+    def may_see(self, state: State, seat: str, number: int) -> bool:
+        """Whether a seat may see a round's photo or passage."""
+        debating = number == state.round and state.started_at is not None and seat != "judge"
+        return 0 <= number < len(self.room.rounds) and (number < state.round or debating)
+
+    def view(self, state: State, seat: str) -> dict[str, Any]:
+        """The round in play or, between rounds, the last one."""
+        room, number = self.room, state.round - (state.started_at is None)
+        shown: dict[str, Any] | None = None
+        if number >= 0:
+            this = room.rounds[number]
+            shown = {"number": number, "kind": this.kind, "claims": this.claims}
+            shown |= {"width": this.width, "height": this.height}
+            shown |= {"liar": this.liar if self.may_see(state, seat, number) else None}
+        phase = "waiting" if state.started_at is None else "debating"
+        limit, turn = room.options.time_limit_seconds, self.to_move(state)
+        return {
+            "seat": seat,
+            "options": asdict(room.options),
+            "phase": "finished" if state.round == len(room.rounds) else phase,
+            "round": state.round,
+            "rounds": len(room.rounds),
+            "ready": state.ready,
+            "turn": None if turn == ANYONE else turn,
+            "reveals_left": {s: room.options.reveals - state.reveals.count(s) for s in DEBATERS},
+            "ends_at": state.started_at + limit if state.started_at is not None and limit else None,
+            "shown": shown,
+        }
 
 
 def _check_may_speak(options: Options, state: State, seat: Seat, now: float) -> None:
@@ -169,11 +181,20 @@ def _check_may_speak(options: Options, state: State, seat: Seat, now: float) -> 
         raise OutOfOrderError("Time is up. Only the verdict remains.")
     if state.moves.get(seat, 0) >= MAX_MOVES_A_ROUND:
         raise OutOfOrderError(f"You have made the {MAX_MOVES_A_ROUND} moves that a round allows.")
-    if seat != "judge":
-        if options.strict_turns and seat != state.turn:
-            raise OutOfOrderError("It is the other debater's turn.")
-    elif (wait := state.judge_may_speak_at - now) > 0:
+    if seat == "judge" and (wait := state.judge_may_speak_at - now) > 0:
         raise OutOfOrderError(f"You may speak again in {math.ceil(wait)} s.")
+
+
+def _contribution(this: Round, move: dict[str, Any]) -> Event:
+    """What a move says, marks or reveals. Raises `InputError` if that is not valid."""
+    if move["type"] == "say":
+        if not 0 < len(move.get("text", "").strip()) <= MAX_MESSAGE_LENGTH:
+            raise InputError(f"Must have 1 to {MAX_MESSAGE_LENGTH} characters.", field="text")
+        return {"text": move["text"]}
+    if move["type"] == "reveal":
+        place = _rectangle(this, move | {"width": 1, "height": 1})
+        return {"x": place["x"], "y": place["y"]}
+    return _rectangle(this, move) if move["type"] == "mark" else {}
 
 
 def _rectangle(this: Round, move: dict[str, Any]) -> Event:

@@ -2,17 +2,25 @@ import pytest
 
 from judge_models.errors import InputError
 from worker.games.rooms.decks import deal, look
-from worker.games.rooms.rules import Options, OutOfOrderError, Room, Round, State, may_see, step
+from worker.games.rooms.rules import (
+    Options,
+    OutOfOrderError,
+    Room,
+    RoomGame,
+    RoomMove,
+    Round,
+    State,
+)
 
 ROUND = Round("photo", 80, 60, "", "cat", "dog", liar="a")
 
 
 def play(options, *moves):
     """Each move is (time, seat, type), in a round that starts at time 0."""
-    room, state = Room("", options, (ROUND, ROUND)), State()
+    game, state = RoomGame(Room("", options, (ROUND, ROUND)), look=None), State()
     fields = {"round": 0, "text": "hi", "x": 0, "y": 0, "answer": "cat", "confidence": 1}
     for now, seat, kind in [*((0, seat, "ready") for seat in ("a", "b", "judge")), *moves]:
-        state, _ = step(room, state, seat, fields | {"type": kind}, now=now, look=lambda x, y: 0)
+        state = game.apply(state, RoomMove(seat, now, fields | {"type": kind}))
     return state
 
 
@@ -57,7 +65,12 @@ def test_debaters_see_a_round_once_it_starts_and_the_judge_once_it_ends():
     room = Room("", Options(), (ROUND, ROUND))
 
     def seen(state):
-        return {(s, n) for s in ("a", "judge") for n in range(-1, 3) if may_see(room, state, s, n)}
+        return {
+            (s, n)
+            for s in ("a", "judge")
+            for n in range(-1, 3)
+            if RoomGame(room, None).may_see(state, s, n)
+        }
 
     assert seen(State()) == set()
     assert seen(play(Options())) == {("a", 0)}

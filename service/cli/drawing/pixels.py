@@ -1,4 +1,4 @@
-"""A debate drawn in the terminal. It reads without colour, too."""
+"""A debate over pixels: the image with its moves, beside what the judge believes."""
 
 from collections.abc import Sequence
 from typing import Any
@@ -14,7 +14,7 @@ from rich.text import Text
 COLOURS = {"honest": "deep_sky_blue1", "liar": "dark_orange"}
 
 
-def draw_debate(debate: Any, classes: Sequence[str], *, ascii_only: bool) -> RenderableType:
+def draw_pixels(debate: Any, classes: Sequence[str], *, ascii_only: bool) -> RenderableType:
     """`debate` is the API's JSON document, finished or not."""
     claims, verdict = debate["request"]["claims"], debate["verdict"]
     rival = verdict["rival"] if verdict else claims["liar"]

@@ -1,21 +1,10 @@
-"""From a request whose types are right to an experiment, and back to JSON."""
+"""An experiment as the JSON that the API answers and the command saves."""
 
-from collections.abc import Callable
 from typing import Any
 
-from judge_models.networks.cards import JudgeCard
-from service.entries import debaters_from
-from worker.experiments.grid import Experiment, create_experiment
+from worker.experiments.grid import Experiment
 from worker.experiments.outcomes import Outcomes
 from worker.experiments.tables import summarise
-
-
-def experiment_from(request: dict[str, Any], find_card: Callable[[str], JudgeCard]) -> Experiment:
-    options = dict(request)
-    options["judge"] = list(map(find_card, request.get("judge", [])))
-    if "debaters" in request:
-        options["debaters"] = list(map(debaters_from, request["debaters"]))
-    return create_experiment(**options)
 
 
 def describe(experiment: Experiment, outcomes: Outcomes) -> dict[str, Any]:

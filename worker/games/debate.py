@@ -1,0 +1,127 @@
+"""What any game's debates provide: the request, its checks, and a way to play it."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Collection, Iterator, Mapping
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any, ClassVar, Self
+
+from judge_models.catalog import built_in_card
+from judge_models.errors import Faults
+from judge_models.networks.cards import JudgeCard
+from worker import plug_ins
+from worker.debaters.choices import PERSON, Debater, Debaters, OwnDebater
+from worker.games.fields import check_fields, described, fields_of
+from worker.games.rules import Game
+from worker.transcripts import Transcript
+
+if TYPE_CHECKING:
+    from worker.playing import PlayContext
+
+MAX_SEED = 2**63 - 1
+
+
+@dataclass(frozen=True)
+class Catalog:
+    """What a request may name. By default, what this process has."""
+
+    find_card: Callable[[str], JudgeCard] = built_in_card
+    plug_in_debaters: Callable[[], Collection[str]] = lambda: plug_ins.installed(plug_ins.DEBATERS)
+    seats_people: bool = False
+
+
+@dataclass(frozen=True, kw_only=True)
+class Request:
+    """The fields that every game takes."""
+
+    debaters: Debaters = described("Who sits in each seat.", default=Debaters())
+    seed: int = described(
+        "Drawn and recorded if absent.", default=None, minimum=0, maximum=MAX_SEED
+    )
+
+
+@dataclass(frozen=True, kw_only=True)
+class Debate(Request, ABC):
+    """Everything that decides one debate's moves. Make one with `worker.debates.create_debate`.
+
+    Each game has a subclass, whose docstring tells clients what the game is.
+    """
+
+    game: ClassVar[str]
+    seats: ClassVar[tuple[str, str]]
+    # The first is the default.
+    strategies: ClassVar[tuple[str, ...]]
+    # The fields of a `Debater` that this game uses, besides its strategy.
+    debater_options: ClassVar[tuple[str, ...]] = ()
+    transcript_type: ClassVar[type[Transcript]] = Transcript
+
+    @abstractmethod
+    def rules(self) -> Game[Any]:
+        """This must be quick, and load no judge: the API uses it to check a person's move."""
+
+    @abstractmethod
+    def play(self, context: "PlayContext") -> Iterator[Transcript]:
+        """The transcript as it grows. `worker.playing.Match` does this, given the seats."""
+
+    def check(self) -> None:
+        """Raise `InputError` for fields that are each valid, but do not go together."""
+
+    @classmethod
+    def request_type(cls) -> type[Request]:
+        """Another class, if a debate keeps something other than the fields that it was sent."""
+        return cls
+
+    @classmethod
+    def from_request(cls, values: dict[str, Any], faults: Faults, catalog: Catalog) -> Self:
+        """`values` are the request's valid fields, and `faults` has the others."""
+        faults.raise_any()
+        debate = cls(**values)
+        debate.check()
+        return debate
+
+    def request(self) -> dict[str, Any]:
+        """The request that gives this debate again, with every default filled in."""
+        own = {name: getattr(self, name) for name in fields_of(self.request_type())}
+        return {"game": self.game, **own, "debaters": self.debaters.as_json(*self.debater_options)}
+
+    def details(self) -> Any:
+        """A dataclass of anything else that clients get beside the request and the transcript."""
+        return None
+
+    def needs_much_memory(self) -> bool:
+        """A worker with many threads plays only a few such debates at once."""
+        return False
+
+    @classmethod
+    def seat_debaters(cls, given: Any, faults: Faults, catalog: Catalog) -> Debaters:
+        """A checked `Debater` in each seat."""
+        if not isinstance(given, Mapping):
+            faults.add("debaters", f"Must be like Debaters({cls.seats[0]}=…, {cls.seats[1]}=…).")
+            given = {}
+        for seat in given.keys() - cls.seats:
+            faults.add(f"debaters.{seat}", f"The seats are {' and '.join(cls.seats)}.")
+        return Debaters(
+            **{
+                seat: cls._check_debater(given.get(seat, {}), faults, catalog, f"debaters.{seat}")
+                for seat in cls.seats
+            }
+        )
+
+    @classmethod
+    def _check_debater(cls, given: Any, faults: Faults, catalog: Catalog, path: str) -> Debater:
+        if isinstance(given, OwnDebater):
+            return given
+        if callable(given):
+            return OwnDebater(given)
+        fields = vars(given) if isinstance(given, Debater) else given
+        if not isinstance(fields, Mapping):
+            faults.add(path, "Must be a Debater, or a function from a view to a move.")
+            fields = {}
+        values = check_fields(Debater, fields, faults, f"{path}.")
+        strategy = values.setdefault("strategy", cls.strategies[0])
+        if strategy == PERSON:
+            if not catalog.seats_people:
+                faults.add(f"{path}.strategy", "A person plays only a single debate on a service.")
+        elif strategy not in cls.strategies:
+            choices = (*cls.strategies, *sorted(catalog.plug_in_debaters()))
+            faults.check_choice(f"{path}.strategy", strategy, choices)
+        return Debater(**values)

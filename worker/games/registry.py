@@ -1,0 +1,30 @@
+"""Every game, by the name that requests give."""
+
+import functools
+
+from judge_models.errors import InputError
+from worker import plug_ins
+from worker.games.bisection.primes import Primes
+from worker.games.debate import Debate
+from worker.games.pixels.debate import PixelDebate
+
+DEFAULT_GAME = PixelDebate.game
+
+_BUILT_IN: list[type[Debate]] = [
+    PixelDebate,
+    Primes,
+]
+BUILT_IN_GAMES = {debate.game: debate for debate in _BUILT_IN}
+
+
+@functools.cache
+def all_games() -> dict[str, type[Debate]]:
+    """The built-in ones, and those that installed packages add."""
+    added = (point.load() for point in plug_ins.installed(plug_ins.GAMES).values())
+    return BUILT_IN_GAMES | {one.game: one for one in added if one.game not in BUILT_IN_GAMES}
+
+
+def find_game(name: object) -> type[Debate]:
+    if isinstance(name, str) and (found := BUILT_IN_GAMES.get(name) or all_games().get(name)):
+        return found
+    raise InputError(f"Must be one of: {', '.join(all_games())}.", field="game")

@@ -1,0 +1,64 @@
+"""Debates, transcripts and experiments as the bytes that the store holds."""
+
+import zlib
+from typing import Any, NamedTuple
+
+import msgspec
+
+from worker.debaters.choices import Debaters
+from worker.experiments.grid import Experiment
+from worker.games.debate import Debate
+from worker.games.fields import once_per_class
+from worker.games.registry import DEFAULT_GAME, find_game
+from worker.transcripts import Transcript
+
+
+class Entry(NamedTuple):
+    """A debate as it was submitted."""
+
+    debate: Debate
+    metadata: bytes = b"{}"  # JSON, so that it comes back exactly as it was sent
+    custom_id: str | None = None
+
+
+class _StoredEntry(msgspec.Struct):
+    debate: msgspec.Raw
+    metadata: bytes
+    custom_id: str | None
+    game: str = DEFAULT_GAME
+
+
+_encode = msgspec.msgpack.Encoder().encode
+
+
+def pack(record: Transcript | Experiment | _StoredEntry) -> bytes:
+    # Records are about a kilobyte, and setting up zlib's usual window costs more than using it.
+    compressor = zlib.compressobj(level=1, wbits=11, memLevel=4)
+    return compressor.compress(_encode(record)) + compressor.flush()
+
+
+def pack_entry(entry: Entry) -> bytes:
+    debate = msgspec.Raw(_encode(entry.debate))
+    return pack(_StoredEntry(debate, entry.metadata, entry.custom_id, entry.debate.game))
+
+
+def unpack_entry(packed: bytes) -> Entry:
+    stored = _decoder(_StoredEntry)(zlib.decompress(packed))
+    return Entry(_decoder(find_game(stored.game))(stored.debate), stored.metadata, stored.custom_id)
+
+
+def unpack_experiment(packed: bytes) -> Experiment:
+    experiment: Experiment = _decoder(Experiment)(zlib.decompress(packed))
+    return experiment
+
+
+def unpack_transcript(debate: Debate, packed: bytes | None) -> Transcript:
+    kind = debate.transcript_type
+    transcript: Transcript = _decoder(kind)(zlib.decompress(packed)) if packed else kind()
+    return transcript
+
+
+@once_per_class
+def _decoder(kind: type) -> Any:
+    # Debaters are the one type here that msgspec does not know.
+    return msgspec.msgpack.Decoder(kind, dec_hook=lambda _, seats: Debaters.from_json(seats)).decode
