@@ -1,18 +1,25 @@
 PYTHON ?= python3
 BIN := .venv/bin
-TORCH := torch==2.13.0
+INSTALL := $(BIN)/pip install --quiet --constraint requirements.lock
+QUICK_TESTS := tests/golden tests/worker/games tests/worker/debaters/test_own.py \
+	tests/worker/debaters/test_simple.py tests/worker/test_playing.py -k 'not service'
 TORCH_CPU_INDEX := https://download.pytorch.org/whl/cpu
 
-.PHONY: demo test lint kernels redis chromium openapi.yaml
+.PHONY: demo test quick lint kernels redis chromium openapi.yaml lock
 
 demo: .venv/installed redis
 	$(BIN)/debate demo
 
-test: .venv/installed-dev redis chromium
+test: .venv/installed-dev node_modules redis chromium
 	$(MAKE) --jobs=2 lint kernels
 	$(BIN)/pytest --numprocesses=3 --dist=worksteal
 
-lint:
+# The engine's tests, with no server or browser.
+quick: .venv/installed-dev
+	$(BIN)/pytest --quiet $(QUICK_TESTS)
+
+lint: .venv/installed-dev node_modules
+	node_modules/.bin/biome lint --error-on-warnings service/pages
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
@@ -26,15 +33,24 @@ openapi.yaml: .venv/installed-dev
 	$(BIN)/python -m service.api.openapi_file > $@
 
 # The usual index's torch brings several gigabytes of CUDA libraries, so it comes second.
-.venv/installed: pyproject.toml
+.venv/installed: pyproject.toml requirements.lock
 	$(PYTHON) -m venv .venv
-	$(BIN)/pip install --quiet --retries 0 --index-url $(TORCH_CPU_INDEX) $(TORCH) 2>/dev/null \
-		|| $(BIN)/pip install --quiet $(TORCH)
-	$(BIN)/pip install --quiet --editable .
+	$(INSTALL) --retries 0 --index-url $(TORCH_CPU_INDEX) --no-deps torch 2>/dev/null \
+		|| $(INSTALL) $$(grep '^torch==' requirements.lock)
+	$(INSTALL) --editable .
 	touch $@
 
 .venv/installed-dev: .venv/installed
-	$(BIN)/pip install --quiet --editable '.[dev]'
+	$(INSTALL) --editable '.[dev]'
+	touch $@
+
+# After `pip install --upgrade` of what should change, and `make test`.
+lock:
+	$(BIN)/pip freeze --exclude-editable | sed 's/+cpu$$//' > requirements.lock
+
+node_modules: package-lock.json
+	@command -v npm >/dev/null || scripts/apt-install npm
+	npm ci --silent --no-audit --no-fund
 	touch $@
 
 redis:
