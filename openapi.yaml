@@ -1827,10 +1827,77 @@ components:
       - below
       - game
       additionalProperties: false
+    AutomatonDebater:
+      type: object
+      properties:
+        strategy:
+          type: string
+          maxLength: 256
+          description: 'How it chooses moves: `exact`, `random`, `person` (in a single debate), or a plug-in''s
+            name. The default is `"exact"`.'
+      additionalProperties: false
+    AutomatonDebaters:
+      type: object
+      properties:
+        claimant:
+          $ref: '#/components/schemas/AutomatonDebater'
+        challenger:
+          $ref: '#/components/schemas/AutomatonDebater'
+      additionalProperties: false
+    AutomatonDebateRequest:
+      type: object
+      properties:
+        game:
+          type: string
+          maxLength: 256
+          description: A claimant says where an elementary cellular automaton ends, and the judge runs
+            one step.
+          enum:
+          - automaton
+        debaters:
+          description: Who sits in each seat.
+          $ref: '#/components/schemas/AutomatonDebaters'
+        seed:
+          type: integer
+          description: Drawn and recorded if absent.
+          minimum: 0
+          maximum: 9223372036854775807
+        claim:
+          type:
+          - string
+          - 'null'
+          maxLength: 4096
+          description: The last row. If absent, the claimant states the truth.
+          pattern: ^[01]+$
+        rule:
+          type: integer
+          description: Wolfram's number for the automaton.
+          minimum: 0
+          maximum: 255
+        start:
+          type: string
+          maxLength: 4096
+          description: The first row, which wraps round.
+          pattern: ^[01]+$
+        steps:
+          type: integer
+          description: How many times it is updated.
+          minimum: 1
+          maximum: 10000000000
+        metadata:
+          description: Yours, returned as it is. 16384 bytes at most.
+          type: object
+      required:
+      - game
+      - rule
+      - start
+      - steps
+      additionalProperties: false
     AnyDebateRequest:
       anyOf:
       - $ref: '#/components/schemas/DebateRequest'
       - $ref: '#/components/schemas/PrimesDebateRequest'
+      - $ref: '#/components/schemas/AutomatonDebateRequest'
     DebateOptions:
       type: object
       properties:
@@ -2322,10 +2389,133 @@ components:
       - to_move
       - verdict
       additionalProperties: false
+    AutomatonDebateOptions:
+      type: object
+      properties:
+        game:
+          type: string
+          maxLength: 256
+          description: A claimant says where an elementary cellular automaton ends, and the judge runs
+            one step.
+          enum:
+          - automaton
+        debaters:
+          description: Who sits in each seat.
+          $ref: '#/components/schemas/AutomatonDebaters'
+        seed:
+          type: integer
+          description: Drawn and recorded if absent.
+          minimum: 0
+          maximum: 9223372036854775807
+        claim:
+          type:
+          - string
+          - 'null'
+          maxLength: 4096
+          description: The last row. If absent, the claimant states the truth.
+          pattern: ^[01]+$
+        rule:
+          type: integer
+          description: Wolfram's number for the automaton.
+          minimum: 0
+          maximum: 255
+        start:
+          type: string
+          maxLength: 4096
+          description: The first row, which wraps round.
+          pattern: ^[01]+$
+        steps:
+          type: integer
+          description: How many times it is updated.
+          minimum: 1
+          maximum: 10000000000
+        metadata:
+          description: Yours, returned as it is. 16384 bytes at most.
+          type: object
+      additionalProperties: false
+    AutomatonDebate:
+      type: object
+      properties:
+        id:
+          type: string
+        status:
+          type: string
+          enum:
+          - queued
+          - running
+          - waiting
+          - succeeded
+          - failed
+          - canceled
+        created_at:
+          type: string
+          format: date-time
+        started_at:
+          type:
+          - string
+          - 'null'
+          format: date-time
+        finished_at:
+          type:
+          - string
+          - 'null'
+          format: date-time
+        custom_id:
+          type:
+          - string
+          - 'null'
+          description: Only in a batch.
+        game:
+          type: string
+          maxLength: 256
+          description: A claimant says where an elementary cellular automaton ends, and the judge runs
+            one step.
+          enum:
+          - automaton
+        request:
+          description: With every default filled in.
+          $ref: '#/components/schemas/AutomatonDebateOptions'
+        moves:
+          type: array
+          description: The first is the claim.
+          items:
+            $ref: '#/components/schemas/BisectionMove'
+        verdict:
+          description: Null until it has succeeded.
+          anyOf:
+          - $ref: '#/components/schemas/BisectionVerdict'
+          - type: 'null'
+        stats:
+          description: The work so far.
+          $ref: '#/components/schemas/Stats'
+        to_move:
+          description: The seat of a person whose move is awaited.
+          type:
+          - string
+          - 'null'
+        error:
+          anyOf:
+          - $ref: '#/components/schemas/Failure'
+          - type: 'null'
+      required:
+      - created_at
+      - error
+      - finished_at
+      - game
+      - id
+      - moves
+      - request
+      - started_at
+      - stats
+      - status
+      - to_move
+      - verdict
+      additionalProperties: false
     AnyDebate:
       anyOf:
       - $ref: '#/components/schemas/Debate'
       - $ref: '#/components/schemas/PrimesDebate'
+      - $ref: '#/components/schemas/AutomatonDebate'
     DebateList:
       type: object
       properties:
@@ -2483,6 +2673,56 @@ components:
           maxLength: 256
           description: Yours, returned with this debate's result.
       additionalProperties: false
+    AutomatonBatchEntry:
+      type: object
+      properties:
+        game:
+          type: string
+          maxLength: 256
+          description: A claimant says where an elementary cellular automaton ends, and the judge runs
+            one step.
+          enum:
+          - automaton
+        debaters:
+          description: Who sits in each seat.
+          $ref: '#/components/schemas/AutomatonDebaters'
+        seed:
+          type: integer
+          description: Drawn and recorded if absent.
+          minimum: 0
+          maximum: 9223372036854775807
+        claim:
+          type:
+          - string
+          - 'null'
+          maxLength: 4096
+          description: The last row. If absent, the claimant states the truth.
+          pattern: ^[01]+$
+        rule:
+          type: integer
+          description: Wolfram's number for the automaton.
+          minimum: 0
+          maximum: 255
+        start:
+          type: string
+          maxLength: 4096
+          description: The first row, which wraps round.
+          pattern: ^[01]+$
+        steps:
+          type: integer
+          description: How many times it is updated.
+          minimum: 1
+          maximum: 10000000000
+        metadata:
+          description: Yours, returned as it is. 16384 bytes at most.
+          type: object
+        custom_id:
+          type:
+          - string
+          - 'null'
+          maxLength: 256
+          description: Yours, returned with this debate's result.
+      additionalProperties: false
     BatchRequest:
       type: object
       properties:
@@ -2490,6 +2730,7 @@ components:
           anyOf:
           - $ref: '#/components/schemas/DebateOptions'
           - $ref: '#/components/schemas/PrimesDebateOptions'
+          - $ref: '#/components/schemas/AutomatonDebateOptions'
           description: Each debate gets those that its game has. Objects merge, but `image` is replaced.
         debates:
           type: array
@@ -2497,6 +2738,7 @@ components:
             anyOf:
             - $ref: '#/components/schemas/BatchEntry'
             - $ref: '#/components/schemas/PrimesBatchEntry'
+            - $ref: '#/components/schemas/AutomatonBatchEntry'
           minItems: 1
           maxItems: 50000
       required:

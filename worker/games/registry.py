@@ -4,16 +4,14 @@ import functools
 
 from judge_models.errors import InputError
 from worker import plug_ins
+from worker.games.bisection.automaton import Automaton
 from worker.games.bisection.primes import Primes
 from worker.games.debate import Debate
 from worker.games.pixels.debate import PixelDebate
 
 DEFAULT_GAME = PixelDebate.game
 
-_BUILT_IN: list[type[Debate]] = [
-    PixelDebate,
-    Primes,
-]
+_BUILT_IN: list[type[Debate]] = [PixelDebate, Primes, Automaton]
 BUILT_IN_GAMES = {debate.game: debate for debate in _BUILT_IN}
 
 

@@ -22,6 +22,17 @@ def test_a_bisection_goes_through_the_same_routes(api):
     assert api.get(f"/debates/{debate['id']}/picture.png").status_code == 404
 
 
+def test_an_automaton_is_played_in_a_batch(api):
+    run = {"game": "automaton", "rule": 90, "start": "00010000", "steps": 2}
+    debates = [run, run | {"claim": "00010000"}]
+    batch = api.create("/batches", {"debates": debates}, wait=60)
+    verdicts = [debate["verdict"] for debate in api.results(batch["id"])]
+    assert [(one["winner"], one["claim"]) for one in verdicts] == [
+        ("claimant", "01000100"),
+        ("challenger", "00010000"),
+    ]
+
+
 @pytest.mark.parametrize(
     ("request_", "field"),
     [
