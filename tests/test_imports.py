@@ -1,10 +1,10 @@
 import ast
 import itertools
 import re
-import tomllib
-from importlib.metadata import packages_distributions
 import subprocess
 import sys
+import tomllib
+from importlib.metadata import packages_distributions
 from pathlib import Path
 
 import pytest

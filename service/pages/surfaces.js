@@ -82,7 +82,7 @@ export async function passageSurface({ width }, content, interactive) {
   const element = h("div", { class: "passage", "aria-label": "The passage" }, spans.map((span) => [span, " "]));
   function draw(events) {
     for (const { type, seat, x, value, width: length } of events) {
-      if (type === "mark") spans.slice(x, x + length).forEach((span) => span.classList.add(`by-${seat}`));
+      if (type === "mark") for (const span of spans.slice(x, x + length)) span.classList.add(`by-${seat}`);
       if (type === "reveal") fill(spans[x], value).classList.add("revealed");
     }
   }
@@ -95,7 +95,7 @@ export async function passageSurface({ width }, content, interactive) {
   };
   const selection = selecting(element, { width, height: 1 }, cellAt, () => {
     const { x, width: length } = selection();
-    spans.forEach((span, at) => span.classList.toggle("chosen", at >= x && at < x + length));
+    for (const [at, span] of spans.entries()) span.classList.toggle("chosen", at >= x && at < x + length);
   });
   return { element, draw, selection };
 }

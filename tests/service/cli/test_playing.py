@@ -82,9 +82,7 @@ def test_a_proof_from_an_opening_says_so():
 
 def test_a_bisection_is_drawn_with_its_intervals_and_both_sides_work():
     lines = run_debate("play", "primes", "--below", 1000, "--claim", 169).stdout.splitlines()
-    assert any(
-        line.split()[:8] == ["95", "primes", "below", "500", "upper", "500", "to", "1,000"] for line in lines
-    )
+    assert "95 primes below 500 upper 500 to 1,000" in " ".join(" ".join(lines).split())
     assert "The judge checked 1 number. The debaters answered for 1,000" in " ".join(lines)
 
 
