@@ -191,7 +191,7 @@ def test_an_experiment_says_why_debates_failed_and_counts_the_rest(cluster, api,
     [
         "from judge_models import judges; judges.built_in_path = lambda name: '/no/such/judge'",
         # The device breaks only once the worker has passed its own first test.
-        "from worker import driving; drive = driving._drive\n"
+        "from worker.searches import driving; drive = driving._drive\n"
         "ready = lambda: 'celery.worker.consumer' in sys.modules\n"
         "driving._drive = lambda *a: 1 / 0 if ready() else drive(*a)",
     ],

@@ -50,8 +50,8 @@ def test_an_exact_claimant_keeps_its_lie_in_one_half_to_the_last_round(error):
     def is_true(low, high):
         return stated[high] - stated[low] == count_primes(high) - count_primes(low)
 
-    # In the last rounds, the interval can be too short to hold the whole lie in one half.
-    for move in moves[1:-8:2]:
+    # In the last five rounds, a half can have fewer primes than the lie would take from it.
+    for move in moves[1:-10:2]:
         assert is_true(move.low, move.point) != is_true(move.point, move.high)
 
 
