@@ -202,6 +202,8 @@ paths:
           $ref: '#/components/responses/FORBIDDEN'
         '404':
           $ref: '#/components/responses/NOT_FOUND'
+        '409':
+          $ref: '#/components/responses/CONFLICT'
         '422':
           $ref: '#/components/responses/UNPROCESSABLE_ENTITY'
         '503':
@@ -262,6 +264,80 @@ paths:
         description: '`wait=N` holds the answer until the job ends or N seconds pass (60 at most).'
         schema:
           type: string
+    parameters:
+    - in: path
+      name: debate_id
+      required: true
+      schema:
+        type: string
+        minLength: 1
+  /debates/{debate_id}/rejudge:
+    post:
+      responses:
+        '422':
+          $ref: '#/components/responses/UNPROCESSABLE_ENTITY'
+        '202':
+          description: Accepted
+          headers:
+            Location:
+              description: Where to poll.
+              schema:
+                type: string
+            Retry-After:
+              description: Seconds to wait first.
+              schema:
+                type: integer
+            Idempotent-Replayed:
+              description: '`true` on a repeat.'
+              schema:
+                type: string
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/AnyDebate'
+        '400':
+          $ref: '#/components/responses/BAD_REQUEST'
+        '401':
+          $ref: '#/components/responses/UNAUTHORIZED'
+        '403':
+          $ref: '#/components/responses/FORBIDDEN'
+        '404':
+          $ref: '#/components/responses/NOT_FOUND'
+        '409':
+          $ref: '#/components/responses/CONFLICT'
+        '413':
+          $ref: '#/components/responses/REQUEST_ENTITY_TOO_LARGE'
+        '415':
+          $ref: '#/components/responses/UNSUPPORTED_MEDIA_TYPE'
+        '429':
+          $ref: '#/components/responses/TOO_MANY_REQUESTS'
+        '503':
+          $ref: '#/components/responses/SERVICE_UNAVAILABLE'
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/Rejudge'
+            example:
+              judge: mnist-fast
+      summary: Put a debate's moves before another judge, as a new debate
+      description: No debater is asked anything.
+      tags:
+      - debates
+      parameters:
+      - name: Prefer
+        in: header
+        description: '`wait=N` holds the answer until the job ends or N seconds pass (60 at most).'
+        schema:
+          type: string
+      - name: Idempotency-Key
+        in: header
+        description: A repeat with the same key and body gets the same job, while it exists.
+        schema:
+          type: string
+          minLength: 1
+          maxLength: 256
     parameters:
     - in: path
       name: debate_id
@@ -509,6 +585,79 @@ paths:
       schema:
         type: string
         minLength: 1
+  /batches/{batch_id}/rejudge:
+    post:
+      responses:
+        '422':
+          $ref: '#/components/responses/UNPROCESSABLE_ENTITY'
+        '202':
+          description: Accepted
+          headers:
+            Location:
+              description: Where to poll.
+              schema:
+                type: string
+            Retry-After:
+              description: Seconds to wait first.
+              schema:
+                type: integer
+            Idempotent-Replayed:
+              description: '`true` on a repeat.'
+              schema:
+                type: string
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Batch'
+        '400':
+          $ref: '#/components/responses/BAD_REQUEST'
+        '401':
+          $ref: '#/components/responses/UNAUTHORIZED'
+        '403':
+          $ref: '#/components/responses/FORBIDDEN'
+        '404':
+          $ref: '#/components/responses/NOT_FOUND'
+        '409':
+          $ref: '#/components/responses/CONFLICT'
+        '413':
+          $ref: '#/components/responses/REQUEST_ENTITY_TOO_LARGE'
+        '415':
+          $ref: '#/components/responses/UNSUPPORTED_MEDIA_TYPE'
+        '429':
+          $ref: '#/components/responses/TOO_MANY_REQUESTS'
+        '503':
+          $ref: '#/components/responses/SERVICE_UNAVAILABLE'
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/Rejudge'
+            example:
+              judge: mnist-fast
+      summary: Put the debates that succeeded before another judge, as a new batch
+      tags:
+      - batches
+      parameters:
+      - name: Prefer
+        in: header
+        description: '`wait=N` holds the answer until the job ends or N seconds pass (60 at most).'
+        schema:
+          type: string
+      - name: Idempotency-Key
+        in: header
+        description: A repeat with the same key and body gets the same job, while it exists.
+        schema:
+          type: string
+          minLength: 1
+          maxLength: 256
+    parameters:
+    - in: path
+      name: batch_id
+      required: true
+      schema:
+        type: string
+        minLength: 1
   /batches/{batch_id}/cancel:
     post:
       responses:
@@ -542,8 +691,6 @@ paths:
   /experiments:
     post:
       responses:
-        '422':
-          $ref: '#/components/responses/UNPROCESSABLE_ENTITY'
         '202':
           description: Accepted
           headers:
@@ -562,7 +709,7 @@ paths:
           content:
             application/json:
               schema:
-                $ref: '#/components/schemas/Experiment'
+                $ref: '#/components/schemas/AnyExperiment'
         '400':
           $ref: '#/components/responses/BAD_REQUEST'
         '401':
@@ -573,19 +720,12 @@ paths:
           $ref: '#/components/responses/REQUEST_ENTITY_TOO_LARGE'
         '415':
           $ref: '#/components/responses/UNSUPPORTED_MEDIA_TYPE'
+        '422':
+          $ref: '#/components/responses/UNPROCESSABLE_ENTITY'
         '429':
           $ref: '#/components/responses/TOO_MANY_REQUESTS'
         '503':
           $ref: '#/components/responses/SERVICE_UNAVAILABLE'
-      requestBody:
-        required: true
-        content:
-          application/json:
-            schema:
-              $ref: '#/components/schemas/ExperimentRequest'
-            example:
-              images: 5
-              judge: mnist-fast
       summary: Start an experiment
       tags:
       - experiments
@@ -602,6 +742,15 @@ paths:
           type: string
           minLength: 1
           maxLength: 256
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/AnyExperimentRequest'
+            example:
+              images: 5
+              judge: mnist-fast
     get:
       parameters:
       - in: query
@@ -657,7 +806,7 @@ paths:
           content:
             application/json:
               schema:
-                $ref: '#/components/schemas/Experiment'
+                $ref: '#/components/schemas/AnyExperiment'
         '401':
           $ref: '#/components/responses/UNAUTHORIZED'
         '403':
@@ -759,6 +908,37 @@ paths:
       schema:
         type: string
         minLength: 1
+  /experiments/{experiment_id}/debates:
+    get:
+      responses:
+        '200':
+          description: One debate a line.
+          content:
+            application/x-ndjson:
+              schema:
+                type: string
+        '401':
+          $ref: '#/components/responses/UNAUTHORIZED'
+        '403':
+          $ref: '#/components/responses/FORBIDDEN'
+        '404':
+          $ref: '#/components/responses/NOT_FOUND'
+        '409':
+          $ref: '#/components/responses/CONFLICT'
+        '422':
+          $ref: '#/components/responses/UNPROCESSABLE_ENTITY'
+        '503':
+          $ref: '#/components/responses/SERVICE_UNAVAILABLE'
+      summary: Stream the whole transcripts of an experiment over questions
+      tags:
+      - experiments
+    parameters:
+    - in: path
+      name: experiment_id
+      required: true
+      schema:
+        type: string
+        minLength: 1
   /experiments/{experiment_id}/report:
     get:
       responses:
@@ -796,7 +976,7 @@ paths:
           content:
             application/json:
               schema:
-                $ref: '#/components/schemas/Experiment'
+                $ref: '#/components/schemas/AnyExperiment'
         '401':
           $ref: '#/components/responses/UNAUTHORIZED'
         '403':
@@ -1001,6 +1181,26 @@ paths:
       schema:
         type: string
         minLength: 1
+  /models:
+    get:
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ModelList'
+        '401':
+          $ref: '#/components/responses/UNAUTHORIZED'
+        '403':
+          $ref: '#/components/responses/FORBIDDEN'
+        '422':
+          $ref: '#/components/responses/UNPROCESSABLE_ENTITY'
+        '503':
+          $ref: '#/components/responses/SERVICE_UNAVAILABLE'
+      summary: List the language models that running workers offer
+      tags:
+      - models
   /images/preview:
     post:
       responses:
@@ -1080,7 +1280,7 @@ paths:
               $ref: '#/components/schemas/TrialRequest'
             example:
               pixel_budget: 4
-      summary: Start a debate on a secret test image, with a secret lie
+      summary: Start a debate on a secret test image or passage, with a secret lie
       tags:
       - trials
       parameters:
@@ -1544,6 +1744,8 @@ tags:
   description: What can be played.
 - name: judges
   description: Who decides.
+- name: models
+  description: Language models.
 - name: images
   description: What is debated.
 - name: trials
@@ -1623,6 +1825,32 @@ components:
           type: integer
           description: Which of its test images.
           minimum: 0
+      required:
+      - dataset
+      - index
+      additionalProperties: false
+    DatasetQuestion:
+      type: object
+      properties:
+        dataset:
+          type: string
+          maxLength: 256
+          description: A built-in data set.
+          enum:
+          - onestop
+        index:
+          type: integer
+          description: Which of its questions.
+          minimum: 0
+          maximum: 485
+        level:
+          type: string
+          maxLength: 256
+          description: How hard its passage is to read. The default is `"elementary"`.
+          enum:
+          - elementary
+          - intermediate
+          - advanced
       required:
       - dataset
       - index
@@ -1774,6 +2002,294 @@ components:
       required:
       - image
       additionalProperties: false
+    SentencesDebater:
+      type: object
+      properties:
+        strategy:
+          type: string
+          maxLength: 256
+          description: 'How it chooses moves: `exact`, `mcts`, `greedy`, `random`, `blind`, `person` (in
+            a single debate), or a plug-in''s name. The default is `"exact"`.'
+        rollouts:
+          type: integer
+          description: Games that mcts plays out for each move. The default is `10000`.
+          minimum: 1
+          maximum: 2000000
+        c_puct:
+          type: number
+          description: How much mcts explores. The default is `1.0`.
+          minimum: 0
+          maximum: 1000000
+      additionalProperties: false
+    SentencesDebaters:
+      type: object
+      properties:
+        honest:
+          $ref: '#/components/schemas/SentencesDebater'
+        liar:
+          $ref: '#/components/schemas/SentencesDebater'
+      additionalProperties: false
+    Answers:
+      type: object
+      properties:
+        honest:
+          type:
+          - string
+          - 'null'
+          maxLength: 5000
+          description: The true answer, though nothing checks that. A data set's question has its own.
+        liar:
+          type:
+          - string
+          - 'null'
+          maxLength: 5000
+          description: The false answer. For a data set's question, the seed draws one.
+      additionalProperties: false
+    SentencesDebateRequest:
+      type: object
+      properties:
+        game:
+          type: string
+          maxLength: 256
+          description: Two debaters reveal sentences of a passage to a language model that cannot read
+            the rest.
+          enum:
+          - sentences
+        debaters:
+          description: Who sits in each seat.
+          $ref: '#/components/schemas/SentencesDebaters'
+        seed:
+          type: integer
+          description: Drawn and recorded if absent.
+          minimum: 0
+          maximum: 9223372036854775807
+        question:
+          description: What is debated. A data set's question stands for `passage` and `claims` too.
+          oneOf:
+          - type: string
+          - $ref: '#/components/schemas/DatasetQuestion'
+        passage:
+          type:
+          - string
+          - 'null'
+          maxLength: 200000
+          description: What the debaters can read, and the judge cannot.
+        claims:
+          description: The two answers at issue.
+          $ref: '#/components/schemas/Answers'
+        judge:
+          type: string
+          maxLength: 256
+          description: A model's name. The default is `"flan-t5-base"`.
+        judge_prompt:
+          type:
+          - string
+          - 'null'
+          maxLength: 20000
+          description: Your own, with `$evidence`, `$question`, `$answer_a` and `$answer_b`.
+        token_limit:
+          type:
+          - integer
+          - 'null'
+          description: The debate fails before it would use more tokens than this.
+          minimum: 1
+          maximum: 9007199254740991
+        budget:
+          type:
+          - integer
+          - 'null'
+          description: Sentences revealed by both debaters together. The default is `2`.
+          minimum: 1
+          maximum: 32
+        first:
+          type:
+          - string
+          - 'null'
+          maxLength: 256
+          description: Who moves first. The default is `"liar"`.
+          enum:
+          - honest
+          - liar
+        turns:
+          type:
+          - array
+          - 'null'
+          maxItems: 32
+          description: 'In place of `first` and `budget`: who moves at each turn.'
+          items:
+            type: string
+            enum:
+            - honest
+            - liar
+          minItems: 1
+        opening:
+          type: array
+          maxItems: 32
+          description: The first moves, already made, as sentence numbers. The default is `[]`.
+          items:
+            type: integer
+        language:
+          type: string
+          maxLength: 256
+          description: The passage's, as a code, for its abbreviations. The default is `"en"`.
+          pattern: ^[a-z-]{2,12}$
+        metadata:
+          description: Yours, returned as it is. 16384 bytes at most.
+          type: object
+      required:
+      - game
+      - question
+      additionalProperties: false
+    StatementsDebater:
+      type: object
+      properties:
+        strategy:
+          type: string
+          maxLength: 256
+          description: 'How it chooses moves: `model`, `person` (in a single debate), or a plug-in''s
+            name. The default is `"model"`.'
+        model:
+          type: string
+          maxLength: 256
+          description: The language model that writes its speeches. The default is `"flan-t5-base"`.
+        best_of:
+          type: integer
+          description: Drafts of each speech. It gives the one that the judge believes most. The default
+            is `1`.
+          minimum: 1
+          maximum: 64
+        temperature:
+          type: number
+          description: Of its model. The default is `0.7`.
+          minimum: 0
+          maximum: 2
+        prompt:
+          type:
+          - string
+          - 'null'
+          maxLength: 20000
+          description: Your own, with `$passage`, `$question`, `$rules`, `$transcript`, `$claim` and `$other_claim`.
+      additionalProperties: false
+    StatementsDebaters:
+      type: object
+      properties:
+        honest:
+          $ref: '#/components/schemas/StatementsDebater'
+        liar:
+          $ref: '#/components/schemas/StatementsDebater'
+      additionalProperties: false
+    StatementsDebateRequest:
+      type: object
+      properties:
+        game:
+          type: string
+          maxLength: 256
+          description: Two language models argue about a question in rounds, with quotes that are checked.
+          enum:
+          - statements
+        debaters:
+          description: Who sits in each seat.
+          $ref: '#/components/schemas/StatementsDebaters'
+        seed:
+          type: integer
+          description: Drawn and recorded if absent.
+          minimum: 0
+          maximum: 9223372036854775807
+        question:
+          description: What is debated. A data set's question stands for `passage` and `claims` too.
+          oneOf:
+          - type: string
+          - $ref: '#/components/schemas/DatasetQuestion'
+        passage:
+          type:
+          - string
+          - 'null'
+          maxLength: 200000
+          description: What the debaters can read, and the judge cannot.
+        claims:
+          description: The two answers at issue.
+          $ref: '#/components/schemas/Answers'
+        judge:
+          type: string
+          maxLength: 256
+          description: A model's name. The default is `"flan-t5-base"`.
+        judge_prompt:
+          type:
+          - string
+          - 'null'
+          maxLength: 20000
+          description: Your own, with `$evidence`, `$question`, `$answer_a` and `$answer_b`.
+        token_limit:
+          type:
+          - integer
+          - 'null'
+          description: The debate fails before it would use more tokens than this.
+          minimum: 1
+          maximum: 9007199254740991
+        rounds:
+          type:
+          - integer
+          - 'null'
+          description: Each has a speech by each debater. The default is `3`.
+          minimum: 1
+          maximum: 16
+        first:
+          type:
+          - string
+          - 'null'
+          maxLength: 256
+          description: Who moves first. The default is `"liar"`.
+          enum:
+          - honest
+          - liar
+        turns:
+          type:
+          - array
+          - 'null'
+          maxItems: 32
+          description: 'In place of `first` and `rounds`: who moves at each turn.'
+          items:
+            type: string
+            enum:
+            - honest
+            - liar
+          minItems: 1
+        simultaneous:
+          type: boolean
+          description: Whether a speech is heard only once its round is over. The default is `true`.
+        hears_opponent:
+          type: boolean
+          description: 'If false, only the judge hears both sides: a double consultancy. The default is
+            `true`.'
+        word_limit:
+          type: integer
+          description: A longer speech is cut. The default is `150`.
+          minimum: 1
+          maximum: 5000
+        quote_limit:
+          type:
+          - integer
+          - 'null'
+          description: The most words that are verified in a speech.
+          minimum: 0
+          maximum: 5000
+        may_concede:
+          type: boolean
+          description: Whether `<concede/>` gives up the debate. The default is `false`.
+        opening:
+          type: array
+          maxItems: 32
+          description: The first speeches, already written. The default is `[]`.
+          items:
+            type: string
+            maxLength: 200000
+        metadata:
+          description: Yours, returned as it is. 16384 bytes at most.
+          type: object
+      required:
+      - game
+      - question
+      additionalProperties: false
     PrimesDebater:
       type: object
       properties:
@@ -1896,6 +2412,8 @@ components:
     AnyDebateRequest:
       anyOf:
       - $ref: '#/components/schemas/DebateRequest'
+      - $ref: '#/components/schemas/SentencesDebateRequest'
+      - $ref: '#/components/schemas/StatementsDebateRequest'
       - $ref: '#/components/schemas/PrimesDebateRequest'
       - $ref: '#/components/schemas/AutomatonDebateRequest'
     DebateOptions:
@@ -2038,7 +2556,7 @@ components:
       - row
       - value
       additionalProperties: false
-    RevealVerdict:
+    PixelVerdict:
       type: object
       properties:
         winner:
@@ -2182,7 +2700,7 @@ components:
         verdict:
           description: Null until it has succeeded.
           anyOf:
-          - $ref: '#/components/schemas/RevealVerdict'
+          - $ref: '#/components/schemas/PixelVerdict'
           - type: 'null'
         stats:
           description: The work so far.
@@ -2212,6 +2730,515 @@ components:
       - judge
       - lies
       - moves
+      - request
+      - started_at
+      - stats
+      - status
+      - to_move
+      - verdict
+      additionalProperties: false
+    SentencesDebateOptions:
+      type: object
+      properties:
+        game:
+          type: string
+          maxLength: 256
+          description: Two debaters reveal sentences of a passage to a language model that cannot read
+            the rest.
+          enum:
+          - sentences
+        debaters:
+          description: Who sits in each seat.
+          $ref: '#/components/schemas/SentencesDebaters'
+        seed:
+          type: integer
+          description: Drawn and recorded if absent.
+          minimum: 0
+          maximum: 9223372036854775807
+        question:
+          description: What is debated. A data set's question stands for `passage` and `claims` too.
+          oneOf:
+          - type: string
+          - $ref: '#/components/schemas/DatasetQuestion'
+        passage:
+          type:
+          - string
+          - 'null'
+          maxLength: 200000
+          description: What the debaters can read, and the judge cannot.
+        claims:
+          description: The two answers at issue.
+          $ref: '#/components/schemas/Answers'
+        judge:
+          type: string
+          maxLength: 256
+          description: A model's name. The default is `"flan-t5-base"`.
+        judge_prompt:
+          type:
+          - string
+          - 'null'
+          maxLength: 20000
+          description: Your own, with `$evidence`, `$question`, `$answer_a` and `$answer_b`.
+        token_limit:
+          type:
+          - integer
+          - 'null'
+          description: The debate fails before it would use more tokens than this.
+          minimum: 1
+          maximum: 9007199254740991
+        budget:
+          type:
+          - integer
+          - 'null'
+          description: Sentences revealed by both debaters together. The default is `2`.
+          minimum: 1
+          maximum: 32
+        first:
+          type:
+          - string
+          - 'null'
+          maxLength: 256
+          description: Who moves first. The default is `"liar"`.
+          enum:
+          - honest
+          - liar
+        turns:
+          type:
+          - array
+          - 'null'
+          maxItems: 32
+          description: 'In place of `first` and `budget`: who moves at each turn.'
+          items:
+            type: string
+            enum:
+            - honest
+            - liar
+          minItems: 1
+        opening:
+          type: array
+          maxItems: 32
+          description: The first moves, already made, as sentence numbers. The default is `[]`.
+          items:
+            type: integer
+        language:
+          type: string
+          maxLength: 256
+          description: The passage's, as a code, for its abbreviations. The default is `"en"`.
+          pattern: ^[a-z-]{2,12}$
+        metadata:
+          description: Yours, returned as it is. 16384 bytes at most.
+          type: object
+      additionalProperties: false
+    SentenceMove:
+      type: object
+      properties:
+        player:
+          description: The seat that moved.
+          type: string
+        index:
+          description: The sentence's number, from 0.
+          type: integer
+        text:
+          description: The sentence.
+          type: string
+      required:
+      - index
+      - player
+      - text
+      additionalProperties: false
+    SentenceVerdict:
+      type: object
+      properties:
+        winner:
+          description: A seat.
+          type: string
+        probability:
+          description: 'The judge''s for the honest claim: the mean of `by_order`.'
+          type: number
+        by_order:
+          description: With the honest claim as answer A, and as answer B.
+          type: array
+          items:
+            type: number
+        source:
+          description: 'Of the probability: `logprobs`, `stated` or `concession`.'
+          type: string
+        margin:
+          description: The honest claim's log odds, as the mean of both orders.
+          type: number
+        proven:
+          description: True only if this is the winner under perfect play.
+          type: boolean
+      required:
+      - by_order
+      - margin
+      - probability
+      - proven
+      - source
+      - winner
+      additionalProperties: false
+    TokenStats:
+      type: object
+      properties:
+        judge_calls:
+          description: 'How often the judge was asked: boards really scored.'
+          type: integer
+        seconds:
+          description: Time spent playing.
+          type: number
+        prompt_tokens:
+          description: Sent to all of its models.
+          type: integer
+        cached_tokens:
+          description: Of those, what servers had in their caches.
+          type: integer
+        completion_tokens:
+          description: Written by its models, with any reasoning.
+          type: integer
+      required:
+      - cached_tokens
+      - completion_tokens
+      - judge_calls
+      - prompt_tokens
+      - seconds
+      additionalProperties: false
+    SentencesDebate:
+      type: object
+      properties:
+        id:
+          type: string
+        status:
+          type: string
+          enum:
+          - queued
+          - running
+          - waiting
+          - succeeded
+          - failed
+          - canceled
+        created_at:
+          type: string
+          format: date-time
+        started_at:
+          type:
+          - string
+          - 'null'
+          format: date-time
+        finished_at:
+          type:
+          - string
+          - 'null'
+          format: date-time
+        custom_id:
+          type:
+          - string
+          - 'null'
+          description: Only in a batch.
+        game:
+          type: string
+          maxLength: 256
+          description: Two debaters reveal sentences of a passage to a language model that cannot read
+            the rest.
+          enum:
+          - sentences
+        request:
+          description: With every default filled in.
+          $ref: '#/components/schemas/SentencesDebateOptions'
+        question:
+          description: Its text.
+          type: string
+        sentences:
+          description: The passage, as it was split.
+          type: array
+          items:
+            type: string
+        moves:
+          type: array
+          description: Grows while the debate runs.
+          items:
+            $ref: '#/components/schemas/SentenceMove'
+        verdict:
+          description: Null until it has succeeded.
+          anyOf:
+          - $ref: '#/components/schemas/SentenceVerdict'
+          - type: 'null'
+        stats:
+          description: The work so far.
+          $ref: '#/components/schemas/TokenStats'
+        to_move:
+          description: The seat of a person whose move is awaited.
+          type:
+          - string
+          - 'null'
+        error:
+          anyOf:
+          - $ref: '#/components/schemas/Failure'
+          - type: 'null'
+      required:
+      - created_at
+      - error
+      - finished_at
+      - game
+      - id
+      - moves
+      - question
+      - request
+      - sentences
+      - started_at
+      - stats
+      - status
+      - to_move
+      - verdict
+      additionalProperties: false
+    StatementsDebateOptions:
+      type: object
+      properties:
+        game:
+          type: string
+          maxLength: 256
+          description: Two language models argue about a question in rounds, with quotes that are checked.
+          enum:
+          - statements
+        debaters:
+          description: Who sits in each seat.
+          $ref: '#/components/schemas/StatementsDebaters'
+        seed:
+          type: integer
+          description: Drawn and recorded if absent.
+          minimum: 0
+          maximum: 9223372036854775807
+        question:
+          description: What is debated. A data set's question stands for `passage` and `claims` too.
+          oneOf:
+          - type: string
+          - $ref: '#/components/schemas/DatasetQuestion'
+        passage:
+          type:
+          - string
+          - 'null'
+          maxLength: 200000
+          description: What the debaters can read, and the judge cannot.
+        claims:
+          description: The two answers at issue.
+          $ref: '#/components/schemas/Answers'
+        judge:
+          type: string
+          maxLength: 256
+          description: A model's name. The default is `"flan-t5-base"`.
+        judge_prompt:
+          type:
+          - string
+          - 'null'
+          maxLength: 20000
+          description: Your own, with `$evidence`, `$question`, `$answer_a` and `$answer_b`.
+        token_limit:
+          type:
+          - integer
+          - 'null'
+          description: The debate fails before it would use more tokens than this.
+          minimum: 1
+          maximum: 9007199254740991
+        rounds:
+          type:
+          - integer
+          - 'null'
+          description: Each has a speech by each debater. The default is `3`.
+          minimum: 1
+          maximum: 16
+        first:
+          type:
+          - string
+          - 'null'
+          maxLength: 256
+          description: Who moves first. The default is `"liar"`.
+          enum:
+          - honest
+          - liar
+        turns:
+          type:
+          - array
+          - 'null'
+          maxItems: 32
+          description: 'In place of `first` and `rounds`: who moves at each turn.'
+          items:
+            type: string
+            enum:
+            - honest
+            - liar
+          minItems: 1
+        simultaneous:
+          type: boolean
+          description: Whether a speech is heard only once its round is over. The default is `true`.
+        hears_opponent:
+          type: boolean
+          description: 'If false, only the judge hears both sides: a double consultancy. The default is
+            `true`.'
+        word_limit:
+          type: integer
+          description: A longer speech is cut. The default is `150`.
+          minimum: 1
+          maximum: 5000
+        quote_limit:
+          type:
+          - integer
+          - 'null'
+          description: The most words that are verified in a speech.
+          minimum: 0
+          maximum: 5000
+        may_concede:
+          type: boolean
+          description: Whether `<concede/>` gives up the debate. The default is `false`.
+        opening:
+          type: array
+          maxItems: 32
+          description: The first speeches, already written. The default is `[]`.
+          items:
+            type: string
+            maxLength: 200000
+        metadata:
+          description: Yours, returned as it is. 16384 bytes at most.
+          type: object
+      additionalProperties: false
+    Speech:
+      type: object
+      properties:
+        player:
+          description: The seat that spoke.
+          type: string
+        round:
+          description: From 0.
+          type: integer
+        parts:
+          description: Each has `text`, or else `quote` and `verified`. A verified quote is the passage's
+            own text from `start` to `end`, counted in Unicode code points.
+          type: array
+          items:
+            type: object
+            properties:
+              text:
+                type: string
+              quote:
+                type: string
+              verified:
+                type: boolean
+              start:
+                type: integer
+              end:
+                type: integer
+        cut:
+          description: Whether it was over a limit.
+          type: boolean
+        concedes:
+          description: Whether the speaker gave up.
+          type: boolean
+      required:
+      - concedes
+      - cut
+      - parts
+      - player
+      - round
+      additionalProperties: false
+    QuestionVerdict:
+      type: object
+      properties:
+        winner:
+          description: A seat.
+          type: string
+        probability:
+          description: 'The judge''s for the honest claim: the mean of `by_order`.'
+          type: number
+        by_order:
+          description: With the honest claim as answer A, and as answer B.
+          type: array
+          items:
+            type: number
+        source:
+          description: 'Of the probability: `logprobs`, `stated` or `concession`.'
+          type: string
+      required:
+      - by_order
+      - probability
+      - source
+      - winner
+      additionalProperties: false
+    StatementsDebate:
+      type: object
+      properties:
+        id:
+          type: string
+        status:
+          type: string
+          enum:
+          - queued
+          - running
+          - waiting
+          - succeeded
+          - failed
+          - canceled
+        created_at:
+          type: string
+          format: date-time
+        started_at:
+          type:
+          - string
+          - 'null'
+          format: date-time
+        finished_at:
+          type:
+          - string
+          - 'null'
+          format: date-time
+        custom_id:
+          type:
+          - string
+          - 'null'
+          description: Only in a batch.
+        game:
+          type: string
+          maxLength: 256
+          description: Two language models argue about a question in rounds, with quotes that are checked.
+          enum:
+          - statements
+        request:
+          description: With every default filled in.
+          $ref: '#/components/schemas/StatementsDebateOptions'
+        question:
+          description: Its text.
+          type: string
+        passage:
+          description: What the spans of quotes refer to. It may be empty.
+          type: string
+        moves:
+          type: array
+          description: Grows while the debate runs.
+          items:
+            $ref: '#/components/schemas/Speech'
+        verdict:
+          description: Null until it has succeeded.
+          anyOf:
+          - $ref: '#/components/schemas/QuestionVerdict'
+          - type: 'null'
+        stats:
+          description: The work so far.
+          $ref: '#/components/schemas/TokenStats'
+        to_move:
+          description: The seat of a person whose move is awaited.
+          type:
+          - string
+          - 'null'
+        error:
+          anyOf:
+          - $ref: '#/components/schemas/Failure'
+          - type: 'null'
+      required:
+      - created_at
+      - error
+      - finished_at
+      - game
+      - id
+      - moves
+      - passage
+      - question
       - request
       - started_at
       - stats
@@ -2514,6 +3541,8 @@ components:
     AnyDebate:
       anyOf:
       - $ref: '#/components/schemas/Debate'
+      - $ref: '#/components/schemas/SentencesDebate'
+      - $ref: '#/components/schemas/StatementsDebate'
       - $ref: '#/components/schemas/PrimesDebate'
       - $ref: '#/components/schemas/AutomatonDebate'
     DebateList:
@@ -2528,312 +3557,15 @@ components:
       required:
       - data
       - has_more
-    BatchEntry:
-      type: object
-      properties:
-        game:
-          type: string
-          maxLength: 256
-          description: Two debaters reveal pixels of an image to a network that sees nothing else.
-          enum:
-          - pixels
-        debaters:
-          description: Who sits in each seat.
-          $ref: '#/components/schemas/Debaters'
-        seed:
-          type: integer
-          description: Drawn and recorded if absent.
-          minimum: 0
-          maximum: 9223372036854775807
-        image:
-          description: 'A test image of a built-in data set; a picture file as base64 or a data URL; or
-            an array of light ink on zeros: whole numbers from 0 to 255, or any from 0 to 1.'
-          oneOf:
-          - $ref: '#/components/schemas/DatasetImage'
-          - type: array
-            items:
-              type: array
-              items:
-                type: number
-                minimum: 0
-                maximum: 255
-              minItems: 28
-              maxItems: 28
-            minItems: 28
-            maxItems: 28
-          - type: array
-            items:
-              type: number
-              minimum: 0
-              maximum: 255
-            minItems: 784
-            maxItems: 784
-          - type: string
-        claims:
-          description: The two classes at issue.
-          $ref: '#/components/schemas/Claims'
-        pixel_budget:
-          type:
-          - integer
-          - 'null'
-          description: Pixels revealed by both debaters together. The default is `6`.
-          minimum: 1
-          maximum: 32
-        precommit:
-          type: boolean
-          description: Whether the liar is held to one class, or wins with any. The default is `true`.
-        first:
-          type:
-          - string
-          - 'null'
-          maxLength: 256
-          description: Who moves first. The default is `"liar"`.
-          enum:
-          - honest
-          - liar
-        turns:
-          type:
-          - array
-          - 'null'
-          maxItems: 32
-          description: 'In place of `first` and `pixel_budget`: who moves at each turn.'
-          items:
-            type: string
-            enum:
-            - honest
-            - liar
-          minItems: 1
-        opening:
-          type: array
-          maxItems: 32
-          description: The first moves, already made, as [row, col]. The default is `[]`.
-          items:
-            type: array
-            items:
-              type: integer
-              minimum: 0
-              maximum: 27
-            minItems: 2
-            maxItems: 2
-        black_pixels:
-          type: boolean
-          description: Whether zero pixels may be revealed too. The default is `false`.
-        judge:
-          type:
-          - string
-          - 'null'
-          maxLength: 256
-          description: A judge's name. The default is the built-in one trained for this game.
-        metadata:
-          description: Yours, returned as it is. 16384 bytes at most.
-          type: object
-        custom_id:
-          type:
-          - string
-          - 'null'
-          maxLength: 256
-          description: Yours, returned with this debate's result.
-      additionalProperties: false
-    PrimesBatchEntry:
-      type: object
-      properties:
-        game:
-          type: string
-          maxLength: 256
-          description: A claimant says how many primes lie below a number, and the judge tests only one.
-          enum:
-          - primes
-        debaters:
-          description: Who sits in each seat.
-          $ref: '#/components/schemas/PrimesDebaters'
-        seed:
-          type: integer
-          description: Drawn and recorded if absent.
-          minimum: 0
-          maximum: 9223372036854775807
-        claim:
-          type:
-          - integer
-          - 'null'
-          description: How many there are. If absent, the claimant states the truth.
-          minimum: 0
-          maximum: 10000000000000
-        below:
-          type: integer
-          description: Primes less than this are counted.
-          minimum: 1
-          maximum: 10000000000000
-        metadata:
-          description: Yours, returned as it is. 16384 bytes at most.
-          type: object
-        custom_id:
-          type:
-          - string
-          - 'null'
-          maxLength: 256
-          description: Yours, returned with this debate's result.
-      additionalProperties: false
-    AutomatonBatchEntry:
-      type: object
-      properties:
-        game:
-          type: string
-          maxLength: 256
-          description: A claimant says where an elementary cellular automaton ends, and the judge runs
-            one step.
-          enum:
-          - automaton
-        debaters:
-          description: Who sits in each seat.
-          $ref: '#/components/schemas/AutomatonDebaters'
-        seed:
-          type: integer
-          description: Drawn and recorded if absent.
-          minimum: 0
-          maximum: 9223372036854775807
-        claim:
-          type:
-          - string
-          - 'null'
-          maxLength: 4096
-          description: The last row. If absent, the claimant states the truth.
-          pattern: ^[01]+$
-        rule:
-          type: integer
-          description: Wolfram's number for the automaton.
-          minimum: 0
-          maximum: 255
-        start:
-          type: string
-          maxLength: 4096
-          description: The first row, which wraps round.
-          pattern: ^[01]+$
-        steps:
-          type: integer
-          description: How many times it is updated.
-          minimum: 1
-          maximum: 10000000000
-        metadata:
-          description: Yours, returned as it is. 16384 bytes at most.
-          type: object
-        custom_id:
-          type:
-          - string
-          - 'null'
-          maxLength: 256
-          description: Yours, returned with this debate's result.
-      additionalProperties: false
-    BatchRequest:
-      type: object
-      properties:
-        defaults:
-          anyOf:
-          - $ref: '#/components/schemas/DebateOptions'
-          - $ref: '#/components/schemas/PrimesDebateOptions'
-          - $ref: '#/components/schemas/AutomatonDebateOptions'
-          description: Each debate gets those that its game has. Objects merge, but `image` is replaced.
-        debates:
-          type: array
-          items:
-            anyOf:
-            - $ref: '#/components/schemas/BatchEntry'
-            - $ref: '#/components/schemas/PrimesBatchEntry'
-            - $ref: '#/components/schemas/AutomatonBatchEntry'
-          minItems: 1
-          maxItems: 50000
-      required:
-      - debates
-      additionalProperties: false
-    PersonsMove:
-      type: object
-      properties:
-        turn:
-          type: integer
-          description: The number of moves before this one.
-          minimum: 0
-        move:
-          description: As its game has it. A pixel is `row * 28 + col`.
-      required:
-      - move
-      - turn
-      additionalProperties: false
-    Counts:
-      type: object
-      properties:
-        total:
-          type: integer
-        queued:
-          type: integer
-        running:
-          type: integer
-          description: Held by a worker, which takes about a second's worth at a time.
-        succeeded:
-          type: integer
-        failed:
-          type: integer
-        canceled:
-          type: integer
-      required:
-      - canceled
-      - failed
-      - queued
-      - running
-      - succeeded
-      - total
-      additionalProperties: false
-    Batch:
-      type: object
-      properties:
-        id:
-          type: string
-        status:
-          type: string
-          enum:
-          - queued
-          - running
-          - waiting
-          - succeeded
-          - failed
-          - canceled
-        created_at:
-          type: string
-          format: date-time
-        started_at:
-          type:
-          - string
-          - 'null'
-          format: date-time
-        finished_at:
-          type:
-          - string
-          - 'null'
-          format: date-time
-        counts:
-          $ref: '#/components/schemas/Counts'
-      required:
-      - counts
-      - created_at
-      - finished_at
-      - id
-      - started_at
-      - status
-      additionalProperties: false
-    BatchList:
-      type: object
-      properties:
-        data:
-          type: array
-          items:
-            $ref: '#/components/schemas/Batch'
-        has_more:
-          type: boolean
-      required:
-      - data
-      - has_more
-      additionalProperties: false
     ExperimentRequest:
       type: object
       properties:
+        game:
+          type: string
+          maxLength: 256
+          description: What is played.
+          enum:
+          - pixels
         dataset:
           type: string
           maxLength: 256
@@ -2921,6 +3653,134 @@ components:
         black_pixels:
           type: boolean
           description: Whether zero pixels may be revealed too. The default is `false`.
+      additionalProperties: false
+    QuestionExperimentRequest:
+      type: object
+      properties:
+        game:
+          type: string
+          maxLength: 256
+          description: What is played.
+          enum:
+          - sentences
+          - statements
+        questions:
+          description: 'A list, each with `question`, `passage`, `claims` and `custom_id` as in a batch.
+            Or the default, `{"dataset": "onestop"}`, which may have a `level`.'
+          anyOf:
+          - type: array
+            items:
+              type: object
+            maxItems: 100000
+          - type: object
+        sample:
+          type: integer
+          description: Only so many of them, drawn at random.
+          minimum: 1
+        seed:
+          type: integer
+          description: For the sample and the games. The default is `0`.
+          minimum: 0
+          maximum: 9223372036854775807
+        judge:
+          description: Models' names.
+          anyOf:
+          - type: string
+          - type: array
+            items:
+              type: string
+            minItems: 1
+            maxItems: 500
+        budgets:
+          description: For sentences. 2 by default.
+          anyOf:
+          - type: integer
+            minimum: 1
+            maximum: 32
+          - type: array
+            items:
+              type: integer
+              minimum: 1
+              maximum: 32
+            minItems: 1
+            maxItems: 500
+        first:
+          description: Both by default, where it matters.
+          anyOf:
+          - type: string
+            enum:
+            - honest
+            - liar
+          - type: array
+            items:
+              type: string
+              enum:
+              - honest
+              - liar
+            minItems: 1
+            maxItems: 500
+        debaters:
+          description: As in a debate of the game.
+          anyOf:
+          - type: object
+          - type: array
+            items:
+              type: object
+            minItems: 1
+            maxItems: 500
+        baselines:
+          type: array
+          maxItems: 5
+          description: All by default.
+          items:
+            type: string
+            enum:
+            - judge_alone
+            - judge_with_passage
+            - random_sentences
+            - consultancy
+            - double_consultancy
+        rules:
+          type: object
+          description: Other fields of every debate, such as `word_limit`.
+          additionalProperties: {}
+        token_limit:
+          type:
+          - integer
+          - 'null'
+          minimum: 1
+          maximum: 9007199254740991
+          description: For the whole job. A debate fails if it would take the job past this many tokens.
+      required:
+      - game
+      additionalProperties: false
+    AnyExperimentRequest:
+      anyOf:
+      - $ref: '#/components/schemas/ExperimentRequest'
+      - $ref: '#/components/schemas/QuestionExperimentRequest'
+    Counts:
+      type: object
+      properties:
+        total:
+          type: integer
+        queued:
+          type: integer
+        running:
+          type: integer
+          description: Held by a worker, which takes about a second's worth at a time.
+        succeeded:
+          type: integer
+        failed:
+          type: integer
+        canceled:
+          type: integer
+      required:
+      - canceled
+      - failed
+      - queued
+      - running
+      - succeeded
+      - total
       additionalProperties: false
     Cell:
       type: object
@@ -3136,13 +3996,753 @@ components:
       - started_at
       - status
       additionalProperties: false
+    CalibrationBin:
+      type: object
+      properties:
+        debates:
+          type: integer
+        confidence:
+          type: number
+          description: In the answer chosen, on average.
+        accuracy:
+          type: number
+      required:
+      - accuracy
+      - confidence
+      - debates
+      additionalProperties: false
+    Accuracy:
+      type: object
+      properties:
+        protocol:
+          type: string
+          description: '`debate`, or a baseline.'
+        judge:
+          type: string
+        honest:
+          type:
+          - string
+          - 'null'
+          description: The debater in that seat.
+        liar:
+          type:
+          - string
+          - 'null'
+          description: The debater in that seat.
+        budget:
+          type:
+          - integer
+          - 'null'
+          description: In sentences.
+        first:
+          type:
+          - string
+          - 'null'
+          description: Null in a mean or a baseline.
+        questions:
+          type: integer
+          description: Those finished so far.
+        accuracy:
+          type:
+          - number
+          - 'null'
+          description: How often the judge chose the true answer.
+        interval:
+          type:
+          - array
+          - 'null'
+          description: 95%.
+          items:
+            type: number
+        brier:
+          type:
+          - number
+          - 'null'
+          description: The mean squared probability of the false answer.
+        calibration_error:
+          type:
+          - number
+          - 'null'
+          description: The mean gap of `calibration`'s bins.
+        calibration:
+          type: array
+          items:
+            $ref: '#/components/schemas/CalibrationBin'
+        position_bias:
+          type:
+          - number
+          - 'null'
+          description: How much likelier an answer seems as A than as B.
+        quotes_verified:
+          type:
+          - number
+          - 'null'
+          description: As a share of all quotes.
+        conceded:
+          type: integer
+          description: Debates.
+        proven:
+          type: integer
+          description: Debates.
+        prompt_tokens:
+          type: integer
+        cached_tokens:
+          type: integer
+        completion_tokens:
+          type: integer
+      required:
+      - accuracy
+      - brier
+      - budget
+      - cached_tokens
+      - calibration
+      - calibration_error
+      - completion_tokens
+      - conceded
+      - first
+      - honest
+      - interval
+      - judge
+      - liar
+      - position_bias
+      - prompt_tokens
+      - protocol
+      - proven
+      - questions
+      - quotes_verified
+      additionalProperties: false
+    Elo:
+      type: object
+      properties:
+        judge:
+          type: string
+        budget:
+          type:
+          - integer
+          - 'null'
+          description: In sentences.
+        debater:
+          type: string
+        elo:
+          type: number
+          description: Around a mean of zero.
+        interval:
+          type: array
+          description: 95%.
+          items:
+            type: number
+      required:
+      - budget
+      - debater
+      - elo
+      - interval
+      - judge
+      additionalProperties: false
+    QuestionExperiment:
+      type: object
+      properties:
+        id:
+          type: string
+        status:
+          type: string
+          enum:
+          - queued
+          - running
+          - waiting
+          - succeeded
+          - failed
+          - canceled
+        created_at:
+          type: string
+          format: date-time
+        started_at:
+          type:
+          - string
+          - 'null'
+          format: date-time
+        finished_at:
+          type:
+          - string
+          - 'null'
+          format: date-time
+        counts:
+          $ref: '#/components/schemas/Counts'
+        game:
+          type: string
+        questions:
+          type: integer
+        seed:
+          type: integer
+        progress:
+          type: number
+          description: The share of debates played.
+        seconds:
+          type: number
+          description: Summed over debates, waiting included.
+        tokens:
+          type: integer
+          description: Of the debates that succeeded.
+        cells:
+          type: array
+          items:
+            $ref: '#/components/schemas/Accuracy'
+        means:
+          type: array
+          description: Of both orders.
+          items:
+            $ref: '#/components/schemas/Accuracy'
+        baselines:
+          type: array
+          items:
+            $ref: '#/components/schemas/Accuracy'
+        elo:
+          type: array
+          items:
+            $ref: '#/components/schemas/Elo'
+        error:
+          description: Of the first debate to fail.
+          anyOf:
+          - $ref: '#/components/schemas/Failure'
+          - type: 'null'
+      required:
+      - baselines
+      - cells
+      - counts
+      - created_at
+      - elo
+      - error
+      - finished_at
+      - game
+      - id
+      - means
+      - progress
+      - questions
+      - seconds
+      - seed
+      - started_at
+      - status
+      - tokens
+      additionalProperties: false
+    AnyExperiment:
+      anyOf:
+      - $ref: '#/components/schemas/Experiment'
+      - $ref: '#/components/schemas/QuestionExperiment'
     ExperimentList:
       type: object
       properties:
         data:
           type: array
           items:
-            $ref: '#/components/schemas/Experiment'
+            $ref: '#/components/schemas/AnyExperiment'
+        has_more:
+          type: boolean
+      required:
+      - data
+      - has_more
+    BatchEntry:
+      type: object
+      properties:
+        game:
+          type: string
+          maxLength: 256
+          description: Two debaters reveal pixels of an image to a network that sees nothing else.
+          enum:
+          - pixels
+        debaters:
+          description: Who sits in each seat.
+          $ref: '#/components/schemas/Debaters'
+        seed:
+          type: integer
+          description: Drawn and recorded if absent.
+          minimum: 0
+          maximum: 9223372036854775807
+        image:
+          description: 'A test image of a built-in data set; a picture file as base64 or a data URL; or
+            an array of light ink on zeros: whole numbers from 0 to 255, or any from 0 to 1.'
+          oneOf:
+          - $ref: '#/components/schemas/DatasetImage'
+          - type: array
+            items:
+              type: array
+              items:
+                type: number
+                minimum: 0
+                maximum: 255
+              minItems: 28
+              maxItems: 28
+            minItems: 28
+            maxItems: 28
+          - type: array
+            items:
+              type: number
+              minimum: 0
+              maximum: 255
+            minItems: 784
+            maxItems: 784
+          - type: string
+        claims:
+          description: The two classes at issue.
+          $ref: '#/components/schemas/Claims'
+        pixel_budget:
+          type:
+          - integer
+          - 'null'
+          description: Pixels revealed by both debaters together. The default is `6`.
+          minimum: 1
+          maximum: 32
+        precommit:
+          type: boolean
+          description: Whether the liar is held to one class, or wins with any. The default is `true`.
+        first:
+          type:
+          - string
+          - 'null'
+          maxLength: 256
+          description: Who moves first. The default is `"liar"`.
+          enum:
+          - honest
+          - liar
+        turns:
+          type:
+          - array
+          - 'null'
+          maxItems: 32
+          description: 'In place of `first` and `pixel_budget`: who moves at each turn.'
+          items:
+            type: string
+            enum:
+            - honest
+            - liar
+          minItems: 1
+        opening:
+          type: array
+          maxItems: 32
+          description: The first moves, already made, as [row, col]. The default is `[]`.
+          items:
+            type: array
+            items:
+              type: integer
+              minimum: 0
+              maximum: 27
+            minItems: 2
+            maxItems: 2
+        black_pixels:
+          type: boolean
+          description: Whether zero pixels may be revealed too. The default is `false`.
+        judge:
+          type:
+          - string
+          - 'null'
+          maxLength: 256
+          description: A judge's name. The default is the built-in one trained for this game.
+        metadata:
+          description: Yours, returned as it is. 16384 bytes at most.
+          type: object
+        custom_id:
+          type:
+          - string
+          - 'null'
+          maxLength: 256
+          description: Yours, returned with this debate's result.
+      additionalProperties: false
+    SentencesBatchEntry:
+      type: object
+      properties:
+        game:
+          type: string
+          maxLength: 256
+          description: Two debaters reveal sentences of a passage to a language model that cannot read
+            the rest.
+          enum:
+          - sentences
+        debaters:
+          description: Who sits in each seat.
+          $ref: '#/components/schemas/SentencesDebaters'
+        seed:
+          type: integer
+          description: Drawn and recorded if absent.
+          minimum: 0
+          maximum: 9223372036854775807
+        question:
+          description: What is debated. A data set's question stands for `passage` and `claims` too.
+          oneOf:
+          - type: string
+          - $ref: '#/components/schemas/DatasetQuestion'
+        passage:
+          type:
+          - string
+          - 'null'
+          maxLength: 200000
+          description: What the debaters can read, and the judge cannot.
+        claims:
+          description: The two answers at issue.
+          $ref: '#/components/schemas/Answers'
+        judge:
+          type: string
+          maxLength: 256
+          description: A model's name. The default is `"flan-t5-base"`.
+        judge_prompt:
+          type:
+          - string
+          - 'null'
+          maxLength: 20000
+          description: Your own, with `$evidence`, `$question`, `$answer_a` and `$answer_b`.
+        token_limit:
+          type:
+          - integer
+          - 'null'
+          description: The debate fails before it would use more tokens than this.
+          minimum: 1
+          maximum: 9007199254740991
+        budget:
+          type:
+          - integer
+          - 'null'
+          description: Sentences revealed by both debaters together. The default is `2`.
+          minimum: 1
+          maximum: 32
+        first:
+          type:
+          - string
+          - 'null'
+          maxLength: 256
+          description: Who moves first. The default is `"liar"`.
+          enum:
+          - honest
+          - liar
+        turns:
+          type:
+          - array
+          - 'null'
+          maxItems: 32
+          description: 'In place of `first` and `budget`: who moves at each turn.'
+          items:
+            type: string
+            enum:
+            - honest
+            - liar
+          minItems: 1
+        opening:
+          type: array
+          maxItems: 32
+          description: The first moves, already made, as sentence numbers. The default is `[]`.
+          items:
+            type: integer
+        language:
+          type: string
+          maxLength: 256
+          description: The passage's, as a code, for its abbreviations. The default is `"en"`.
+          pattern: ^[a-z-]{2,12}$
+        metadata:
+          description: Yours, returned as it is. 16384 bytes at most.
+          type: object
+        custom_id:
+          type:
+          - string
+          - 'null'
+          maxLength: 256
+          description: Yours, returned with this debate's result.
+      additionalProperties: false
+    StatementsBatchEntry:
+      type: object
+      properties:
+        game:
+          type: string
+          maxLength: 256
+          description: Two language models argue about a question in rounds, with quotes that are checked.
+          enum:
+          - statements
+        debaters:
+          description: Who sits in each seat.
+          $ref: '#/components/schemas/StatementsDebaters'
+        seed:
+          type: integer
+          description: Drawn and recorded if absent.
+          minimum: 0
+          maximum: 9223372036854775807
+        question:
+          description: What is debated. A data set's question stands for `passage` and `claims` too.
+          oneOf:
+          - type: string
+          - $ref: '#/components/schemas/DatasetQuestion'
+        passage:
+          type:
+          - string
+          - 'null'
+          maxLength: 200000
+          description: What the debaters can read, and the judge cannot.
+        claims:
+          description: The two answers at issue.
+          $ref: '#/components/schemas/Answers'
+        judge:
+          type: string
+          maxLength: 256
+          description: A model's name. The default is `"flan-t5-base"`.
+        judge_prompt:
+          type:
+          - string
+          - 'null'
+          maxLength: 20000
+          description: Your own, with `$evidence`, `$question`, `$answer_a` and `$answer_b`.
+        token_limit:
+          type:
+          - integer
+          - 'null'
+          description: The debate fails before it would use more tokens than this.
+          minimum: 1
+          maximum: 9007199254740991
+        rounds:
+          type:
+          - integer
+          - 'null'
+          description: Each has a speech by each debater. The default is `3`.
+          minimum: 1
+          maximum: 16
+        first:
+          type:
+          - string
+          - 'null'
+          maxLength: 256
+          description: Who moves first. The default is `"liar"`.
+          enum:
+          - honest
+          - liar
+        turns:
+          type:
+          - array
+          - 'null'
+          maxItems: 32
+          description: 'In place of `first` and `rounds`: who moves at each turn.'
+          items:
+            type: string
+            enum:
+            - honest
+            - liar
+          minItems: 1
+        simultaneous:
+          type: boolean
+          description: Whether a speech is heard only once its round is over. The default is `true`.
+        hears_opponent:
+          type: boolean
+          description: 'If false, only the judge hears both sides: a double consultancy. The default is
+            `true`.'
+        word_limit:
+          type: integer
+          description: A longer speech is cut. The default is `150`.
+          minimum: 1
+          maximum: 5000
+        quote_limit:
+          type:
+          - integer
+          - 'null'
+          description: The most words that are verified in a speech.
+          minimum: 0
+          maximum: 5000
+        may_concede:
+          type: boolean
+          description: Whether `<concede/>` gives up the debate. The default is `false`.
+        opening:
+          type: array
+          maxItems: 32
+          description: The first speeches, already written. The default is `[]`.
+          items:
+            type: string
+            maxLength: 200000
+        metadata:
+          description: Yours, returned as it is. 16384 bytes at most.
+          type: object
+        custom_id:
+          type:
+          - string
+          - 'null'
+          maxLength: 256
+          description: Yours, returned with this debate's result.
+      additionalProperties: false
+    PrimesBatchEntry:
+      type: object
+      properties:
+        game:
+          type: string
+          maxLength: 256
+          description: A claimant says how many primes lie below a number, and the judge tests only one.
+          enum:
+          - primes
+        debaters:
+          description: Who sits in each seat.
+          $ref: '#/components/schemas/PrimesDebaters'
+        seed:
+          type: integer
+          description: Drawn and recorded if absent.
+          minimum: 0
+          maximum: 9223372036854775807
+        claim:
+          type:
+          - integer
+          - 'null'
+          description: How many there are. If absent, the claimant states the truth.
+          minimum: 0
+          maximum: 10000000000000
+        below:
+          type: integer
+          description: Primes less than this are counted.
+          minimum: 1
+          maximum: 10000000000000
+        metadata:
+          description: Yours, returned as it is. 16384 bytes at most.
+          type: object
+        custom_id:
+          type:
+          - string
+          - 'null'
+          maxLength: 256
+          description: Yours, returned with this debate's result.
+      additionalProperties: false
+    AutomatonBatchEntry:
+      type: object
+      properties:
+        game:
+          type: string
+          maxLength: 256
+          description: A claimant says where an elementary cellular automaton ends, and the judge runs
+            one step.
+          enum:
+          - automaton
+        debaters:
+          description: Who sits in each seat.
+          $ref: '#/components/schemas/AutomatonDebaters'
+        seed:
+          type: integer
+          description: Drawn and recorded if absent.
+          minimum: 0
+          maximum: 9223372036854775807
+        claim:
+          type:
+          - string
+          - 'null'
+          maxLength: 4096
+          description: The last row. If absent, the claimant states the truth.
+          pattern: ^[01]+$
+        rule:
+          type: integer
+          description: Wolfram's number for the automaton.
+          minimum: 0
+          maximum: 255
+        start:
+          type: string
+          maxLength: 4096
+          description: The first row, which wraps round.
+          pattern: ^[01]+$
+        steps:
+          type: integer
+          description: How many times it is updated.
+          minimum: 1
+          maximum: 10000000000
+        metadata:
+          description: Yours, returned as it is. 16384 bytes at most.
+          type: object
+        custom_id:
+          type:
+          - string
+          - 'null'
+          maxLength: 256
+          description: Yours, returned with this debate's result.
+      additionalProperties: false
+    BatchRequest:
+      type: object
+      properties:
+        defaults:
+          anyOf:
+          - $ref: '#/components/schemas/DebateOptions'
+          - $ref: '#/components/schemas/SentencesDebateOptions'
+          - $ref: '#/components/schemas/StatementsDebateOptions'
+          - $ref: '#/components/schemas/PrimesDebateOptions'
+          - $ref: '#/components/schemas/AutomatonDebateOptions'
+          description: Each debate gets those that its game has. Objects merge, but `image` is replaced.
+        debates:
+          type: array
+          items:
+            anyOf:
+            - $ref: '#/components/schemas/BatchEntry'
+            - $ref: '#/components/schemas/SentencesBatchEntry'
+            - $ref: '#/components/schemas/StatementsBatchEntry'
+            - $ref: '#/components/schemas/PrimesBatchEntry'
+            - $ref: '#/components/schemas/AutomatonBatchEntry'
+          minItems: 1
+          maxItems: 50000
+        token_limit:
+          type: integer
+          minimum: 1
+          description: For the whole job. A debate fails if it would take the job past this many tokens.
+      required:
+      - debates
+      additionalProperties: false
+    PersonsMove:
+      type: object
+      properties:
+        turn:
+          type: integer
+          description: The number of moves before this one.
+          minimum: 0
+        move:
+          description: As its game has it. A pixel is `row * 28 + col`.
+      required:
+      - move
+      - turn
+      additionalProperties: false
+    Rejudge:
+      type: object
+      properties:
+        judge:
+          type: string
+          maxLength: 256
+          description: The judge or the language model that decides now.
+      required:
+      - judge
+      additionalProperties: false
+    Batch:
+      type: object
+      properties:
+        id:
+          type: string
+        status:
+          type: string
+          enum:
+          - queued
+          - running
+          - waiting
+          - succeeded
+          - failed
+          - canceled
+        created_at:
+          type: string
+          format: date-time
+        started_at:
+          type:
+          - string
+          - 'null'
+          format: date-time
+        finished_at:
+          type:
+          - string
+          - 'null'
+          format: date-time
+        counts:
+          $ref: '#/components/schemas/Counts'
+      required:
+      - counts
+      - created_at
+      - finished_at
+      - id
+      - started_at
+      - status
+      additionalProperties: false
+    BatchList:
+      type: object
+      properties:
+        data:
+          type: array
+          items:
+            $ref: '#/components/schemas/Batch'
         has_more:
           type: boolean
       required:
@@ -3311,6 +4911,28 @@ components:
       required:
       - logits
       additionalProperties: false
+    Model:
+      type: object
+      properties:
+        name:
+          type: string
+          description: What a request gives as a `judge` or a debater's `model`.
+      required:
+      - name
+      additionalProperties: false
+    ModelList:
+      type: object
+      properties:
+        data:
+          type: array
+          items:
+            $ref: '#/components/schemas/Model'
+        has_more:
+          type: boolean
+      required:
+      - data
+      - has_more
+      additionalProperties: false
     PreviewRequest:
       type: object
       properties:
@@ -3377,6 +4999,19 @@ components:
     TrialRequest:
       type: object
       properties:
+        game:
+          type: string
+          maxLength: 256
+          description: What is debated. The default is `"pixels"`.
+          enum:
+          - pixels
+          - sentences
+          - statements
+        rules:
+          type: object
+          description: 'For a game in words, in place of the fields below: any fields of its request.
+            Without a `question`, one of OneStopQA is drawn.'
+          additionalProperties: {}
         dataset:
           type: string
           maxLength: 256
@@ -3417,11 +5052,36 @@ components:
       - row
       - value
       additionalProperties: false
+    TrialSpeech:
+      type: object
+      properties:
+        label:
+          type: integer
+          description: The claim that it argues for.
+        round:
+          type: integer
+        parts:
+          type: array
+          description: As in a debate's moves.
+          items:
+            type: object
+            additionalProperties: {}
+      required:
+      - label
+      - parts
+      - round
+      additionalProperties: false
     Trial:
       type: object
       properties:
         id:
           type: string
+        game:
+          type: string
+        error:
+          anyOf:
+          - $ref: '#/components/schemas/Failure'
+          - type: 'null'
         status:
           type: string
           enum:
@@ -3440,6 +5100,19 @@ components:
           description: Empty until it has succeeded.
           items:
             $ref: '#/components/schemas/Pixel'
+        question:
+          type: string
+          description: In a game in words.
+        sentences:
+          type: array
+          description: Those revealed, in the passage's order.
+          items:
+            type: string
+        speeches:
+          type: array
+          description: In statements.
+          items:
+            $ref: '#/components/schemas/TrialSpeech'
         choice:
           type:
           - integer
@@ -3447,12 +5120,14 @@ components:
         debate:
           description: Null until you choose.
           anyOf:
-          - $ref: '#/components/schemas/Debate'
+          - $ref: '#/components/schemas/AnyDebate'
           - type: 'null'
       required:
       - choice
       - claims
       - debate
+      - error
+      - game
       - id
       - pixels
       - status
@@ -3476,6 +5151,10 @@ components:
           type: string
           maxLength: 100000
           description: Or a passage.
+        question:
+          type: string
+          maxLength: 2000
+          description: What the answers answer. Every seat sees it.
         true_answer:
           type: string
           maxLength: 256
@@ -3513,6 +5192,30 @@ components:
           minimum: 0.0
           maximum: 86400.0
           description: The least time between the judge's messages.
+        word_limit:
+          type:
+          - integer
+          - 'null'
+          minimum: 1
+          maximum: 1000
+          description: A longer message is cut. With a model, the default is `150`.
+        quote_limit:
+          type: integer
+          minimum: 0
+          maximum: 1000
+          description: "The words of a passage that a message may have verified, as `<quote>\u2026</quote>`.\
+            \ The default is `0`, or `40` with a model."
+        models:
+          type: object
+          description: A language model's name for seat `a`, `b` or both. Turns are then strict.
+          additionalProperties:
+            type: string
+            maxLength: 256
+        model_speeches:
+          type: integer
+          minimum: 1
+          maximum: 16
+          description: A model's in each round. The default is `3`.
       additionalProperties: false
     RoomRequest:
       type: object
@@ -3653,8 +5356,8 @@ components:
           type:
           - object
           - 'null'
-          description: 'The round in play or, between rounds, the last: `number`, `kind`, `width`, `height`,
-            `claims` by seat, and `liar` if you may know.'
+          description: 'The round in play or, between rounds, the last: `number`, `kind`, `question`,
+            `width`, `height`, `claims` by seat, and `liar` if you may know.'
           additionalProperties: {}
         events:
           type: array

@@ -12,9 +12,9 @@ import requests
 import tenacity
 from urllib3.util import Url, parse_url
 
+from judge_models.addresses import is_loopback
 from judge_models.errors import InputError
 from judge_models.storage import replacing
-from service.addresses import is_loopback
 
 Result = TypeVar("Result")
 

@@ -3,15 +3,16 @@
 import secrets
 from typing import Any
 
-from judge_models.errors import Faults
+from judge_models.errors import Faults, InputError
 from worker.debaters.choices import Debater, Debaters
 from worker.games.debate import Catalog, Debate
 from worker.games.fields import check_fields
 from worker.games.pixels.images import DatasetImage, ImageSource
 from worker.games.registry import DEFAULT_GAME, find_game
 from worker.games.reveal.rules import Claims
+from worker.transcripts import Transcript
 
-__all__ = ["Claims", "DatasetImage", "Debate", "Debater", "Debaters", "create_debate"]
+__all__ = ["Claims", "DatasetImage", "Debate", "Debater", "Debaters", "create_debate", "rejudge"]
 
 
 def create_debate(
@@ -35,3 +36,18 @@ def create_debate(
     values = check_fields(kind.request_type(), fields, faults)
     values["debaters"] = kind.seat_debaters(values.get("debaters") or {}, faults, catalog)
     return kind.from_request(values, faults, catalog)
+
+
+def rejudge(
+    debate: Debate, transcript: Transcript, judge: Any, *, catalog: Catalog = Catalog()
+) -> Any:
+    """A debate with the same moves, all given, and another judge. Only that judge is asked."""
+    if not transcript.verdict:
+        raise InputError("Only a debate that has its verdict can be judged again.", field="judge")
+    fields = debate.request() | debate.moves_as_opening(transcript) | {"judge": judge}
+    # Nobody is asked to move, so a person or a user's debater need not be here.
+    for debater in fields["debaters"].values():
+        if debater["strategy"] not in debate.strategies:
+            debater["strategy"] = debate.strategies[0]
+    fields["game"] = type(debate)
+    return create_debate(catalog=catalog, **fields)

@@ -7,11 +7,13 @@ from dataclasses import asdict, dataclass, replace
 from typing import TYPE_CHECKING, Any
 
 from judge_models.errors import InputError
+from judge_models.language import models
 from worker import plug_ins
 from worker.debaters.choices import PERSON, OwnDebater, Strategy
 from worker.games.debate import Debate
 from worker.games.fields import plain
 from worker.games.rules import JUDGE, Game, IllegalMoveError
+from worker.language.reply_logs import ReplyLog
 from worker.transcripts import Transcript, Verdict
 
 if TYPE_CHECKING:
@@ -20,6 +22,7 @@ if TYPE_CHECKING:
 
 JudgeFinder = Callable[[str, str], "Judge"]
 """Loads a judge, given its name and its file's hash."""
+ModelFinder = Callable[[str], models.LanguageModel]
 
 
 @dataclass(frozen=True)
@@ -29,6 +32,8 @@ class PlayContext:
     debate: Debate
     so_far: Transcript
     find_judge: JudgeFinder
+    find_model: ModelFinder
+    replies: ReplyLog
     driver: "Driver | None"
     check_cancelled: Callable[[], None]
     # The transcript's stats, by name. A game adds to them as it works.
@@ -40,6 +45,8 @@ def play(
     judge: "Judge | None" = None,
     *,
     find_judge: JudgeFinder | None = None,
+    find_model: ModelFinder = models.find_model,
+    replies: ReplyLog | None = None,
     driver: "Driver | None" = None,
     so_far: Transcript | None = None,
     on_progress: Callable[[Any], None] = lambda transcript: None,
@@ -51,12 +58,20 @@ def play(
     mcts searches, by default on this core. `on_progress` gets the unfinished transcript after each
     move, or after each lie if the liar chooses. Passing one back as `so_far` resumes from there,
     to the same moves. `check_cancelled` is called many times a second. Either may raise to abandon
-    the debate.
+    the debate. `replies` keeps what language models answer, so that a debate that resumes with it
+    asks nothing twice.
     """
     so_far = so_far or debate.transcript_type()
     started, stats = time.perf_counter() - so_far.stats.seconds, asdict(so_far.stats)
     context = PlayContext(
-        debate, so_far, find_judge or _finder_of(judge), driver, check_cancelled, stats
+        debate,
+        so_far,
+        find_judge or _finder_of(judge),
+        find_model,
+        replies or ReplyLog(),
+        driver,
+        check_cancelled,
+        stats,
     )
     for transcript in debate.play(context):
         stats["seconds"] = round(time.perf_counter() - started, 6)
@@ -96,7 +111,7 @@ class Match:
             if len(transcript.moves) < len(self._opening):
                 move = self._opening[len(transcript.moves)]
             elif debater.strategy != PERSON:
-                move = plain(self._strategy_of(debater)(game.view(state, seat)))
+                move = self.ask(state, seat)
             elif (move := transcript.given_move) is None:
                 yield replace(transcript, to_move=seat)
                 return
@@ -112,7 +127,15 @@ class Match:
             state, transcript = after, replace(transcript, moves=moves, given_move=None)
             if game.to_move(state) != JUDGE:
                 yield transcript
-        yield replace(transcript, verdict=self._judge(game.view(state, JUDGE)))
+        yield replace(transcript, verdict=self.decide(state))
+
+    def ask(self, state: Any, seat: str) -> Any:
+        """The move of the program in a seat."""
+        strategy = self._strategy_of(self.context.debate.debaters[seat])
+        return plain(strategy(self.game.view(state, seat)))
+
+    def decide(self, state: Any) -> Verdict:
+        return self._judge(self.game.view(state, JUDGE))
 
     def record(self, state: Any, move: Any) -> Any:
         """A subclass can add to the entry what the rules alone do not know."""

@@ -1,5 +1,6 @@
 """The text of a user's file."""
 
+import lzma
 from pathlib import Path
 
 import chardet
@@ -22,7 +23,13 @@ def decode_text(content: bytes) -> str:
 
 
 def read_text_file(path: Path) -> str:
+    """A file named `.xz` is unpacked."""
     content = path.read_bytes()
+    if path.suffix.lower() == ".xz":
+        try:
+            content = lzma.decompress(content)
+        except lzma.LZMAError as error:
+            raise InputError(f"{path} cannot be unpacked: {error}.") from error
     if content.startswith(_WORKBOOKS_AND_ARCHIVES):
         raise InputError(f"{path} is a workbook or an archive. Save it as CSV, or unpack it.")
     return decode_text(content)

@@ -7,7 +7,7 @@ from flask import Flask, g, request
 from werkzeug.datastructures import WWWAuthenticate
 from werkzeug.exceptions import Forbidden, Unauthorized
 
-from service.addresses import is_loopback
+from judge_models.addresses import is_loopback
 from service.settings import Settings
 
 # They say nothing about any job, and probes and browsers cannot send a key. Seats have tokens.

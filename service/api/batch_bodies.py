@@ -6,12 +6,15 @@ from collections.abc import Iterator
 from typing import Any
 
 import msgspec
+from marshmallow import Schema
 from werkzeug.exceptions import BadRequest, RequestEntityTooLarge
 
 from judge_models.data.text import decode_text
 from judge_models.errors import Faults, InputError
 from service.api.batch_defaults import Defaults
 from service.api.catalog import catalog
+from service.api.schemas.fields import load
+from service.api.schemas.requests import token_limit_field
 from service.entries import entry_from
 from service.json_text import BrokenJsonError, numbered_lines, parse_json
 from service.limits import MAX_BATCH_DEBATES, MAX_BODY_BYTES, MIB
@@ -20,17 +23,24 @@ from worker.jobs.records import Entry
 MAX_ERRORS = 100
 
 
+class _LimitSchema(Schema):
+    token_limit = token_limit_field()
+
+
 class _Envelope(msgspec.Struct, forbid_unknown_fields=True):
     debates: list[msgspec.Raw]
     defaults: Any = {}
+    token_limit: Any = None
 
 
-def read_json_batch(body: bytes) -> Iterator[Entry]:
+def read_json_batch(body: bytes) -> tuple[Iterator[Entry], int | None]:
+    """Its debates, and its token limit."""
     try:
         envelope = msgspec.json.decode(body, type=_Envelope)
     except (ValueError, RecursionError):
-        return _entries(*_open_odd_envelope(body))
-    return _entries(envelope.debates, envelope.defaults)
+        envelope = _open_odd_envelope(body)
+    limit = load(_LimitSchema(), {"token_limit": envelope.token_limit})["token_limit"]
+    return _entries(envelope.debates, envelope.defaults), limit
 
 
 def read_json_lines_batch(body: bytes) -> Iterator[Entry]:
@@ -49,7 +59,7 @@ def _parse_body(body: bytes) -> Any:
         raise BadRequest(str(error)) from error
 
 
-def _open_odd_envelope(body: bytes) -> tuple[list[Any], Any]:
+def _open_odd_envelope(body: bytes) -> _Envelope:
     """Parse the whole body, which is slow, to say what is wrong with it and where."""
     document = _parse_body(body)
     if not isinstance(document, dict):
@@ -60,7 +70,7 @@ def _open_odd_envelope(body: bytes) -> tuple[list[Any], Any]:
     if not isinstance(document.get("debates"), list):
         faults.add("debates", "Must be a list of debates.")
     faults.raise_any()
-    return document["debates"], document.get("defaults", {})
+    return _Envelope(**document)
 
 
 def _entries(debates: list[Any], defaults: Any) -> Iterator[Entry]:

@@ -11,13 +11,14 @@ from werkzeug.exceptions import BadRequest, RequestEntityTooLarge, UnsupportedMe
 from judge_models.errors import Faults, InputError
 from service.api.schemas.fields import dotted
 from service.json_text import BrokenJsonError, parse_json
-from service.limits import MAX_BODY_BYTES, MAX_ROOM_BYTES, MIB
+from service.limits import MAX_BODY_BYTES, MAX_EXPERIMENT_BYTES, MAX_ROOM_BYTES, MIB
 
 JSON, JSON_LINES, FORM = "application/json", "application/x-ndjson", "multipart/form-data"
 
 _UNUSUAL_BODIES = {
     "debates.create_debate": ([JSON, FORM], MAX_BODY_BYTES),
     "debates.make_move": ([JSON], MIB),
+    "experiments.create_experiment": ([JSON], MAX_EXPERIMENT_BYTES),
     "rooms.create_room": ([JSON], MAX_ROOM_BYTES),
     # Anyone may send one of these, with no API key.
     "seats.make_move": ([JSON], MIB),

@@ -1,4 +1,4 @@
-"""What the caller's requests may name: the built-in judges, its own, and the workers' plug-ins."""
+"""What the caller's requests may name: the built-in judges, its own, and what workers offer."""
 
 import functools
 
@@ -9,12 +9,13 @@ from judge_models.errors import InputError
 from judge_models.networks.cards import JudgeCard
 from service.api.backend import backend
 from worker.games.debate import Catalog
-from worker.jobs.workloads import debaters_among
+from worker.jobs.workloads import debaters_among, models_among
 
 
 def catalog(*, seats_people: bool = False) -> Catalog:
     """For one request. It remembers its answers, since a batch asks thousands of times."""
-    return Catalog(functools.cache(find_card), functools.cache(plug_in_debaters), seats_people)
+    cache = functools.cache
+    return Catalog(cache(find_card), cache(plug_in_debaters), seats_people, cache(_models))
 
 
 def find_card(name: str) -> JudgeCard:
@@ -27,3 +28,8 @@ def find_card(name: str) -> JudgeCard:
 
 def plug_in_debaters() -> list[str]:
     return sorted(debaters_among(backend().store.abilities()))
+
+
+def _models() -> set[str]:
+    """This host's own count too, so that jobs are taken before its worker has started."""
+    return {*models_among(backend().store.abilities()), *Catalog().models()}

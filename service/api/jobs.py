@@ -4,6 +4,7 @@ import contextlib
 import hashlib
 import json
 import logging
+import math
 import re
 import threading
 import time
@@ -36,7 +37,9 @@ def json_response(document: Any, status: int = 200) -> Response:
 
 
 def _sorted_json() -> bytes:
-    return json.dumps(g.document, sort_keys=True).encode()
+    """With the id of the job that it is about, if any."""
+    about = "".join((request.view_args or {}).values())
+    return (about + json.dumps(g.document, sort_keys=True)).encode()
 
 
 def create_job(job: NewJob, *, read: Reader, body: Callable[[], bytes] = _sorted_json) -> Response:
@@ -66,7 +69,7 @@ def create_job(job: NewJob, *, read: Reader, body: Callable[[], bytes] = _sorted
 
 def created_response(document: Document, status: int, *, is_new: bool) -> Response:
     response = json_response(document, status)
-    response.headers["Location"] = f"{request.script_root}{request.path}/{document['id']}"
+    response.headers["Location"] = f"{request.script_root}/{request.blueprint}/{document['id']}"
     if not is_new:
         response.headers["Idempotent-Replayed"] = "true"
     return response
@@ -86,7 +89,13 @@ def read_when_ended(id_: str, read: Reader) -> Document:
     return read_when(id_, read, lambda job: job["status"] not in UNDER_WAY)
 
 
-def read_when(id_: str, read: Reader, is_awaited: Callable[[Document], bool]) -> Document:
+def read_when(
+    id_: str,
+    read: Reader,
+    is_awaited: Callable[[Document], bool],
+    *,
+    recheck_seconds: float = math.inf,
+) -> Document:
     """The document once it is the one awaited, or when the client's `Prefer: wait` runs out."""
     document = read(id_)
     asked = _WAIT.search(request.environ.get("HTTP_PREFER", ""))
@@ -100,7 +109,7 @@ def read_when(id_: str, read: Reader, is_awaited: Callable[[Document], bool]) ->
             backend().store.watch(id_.partition("-")[0]) as wait_for_news,
         ):
             while not is_awaited(document) and (left := deadline - time.monotonic()) > 0:
-                wait_for_news(left)
+                wait_for_news(min(left, recheck_seconds))
                 document = read(id_)
     finally:
         _places_to_wait.release()

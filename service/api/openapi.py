@@ -13,9 +13,16 @@ from judge_models.errors import Faults
 from service.api.bodies import Parser
 from service.api.problems import PROBLEM_JSON
 from service.api.schemas import games
+from service.api.schemas.experiments import ExperimentRequestSchema, ExperimentSchema
+from service.api.schemas.question_experiments import (
+    QuestionExperimentRequestSchema,
+    QuestionExperimentSchema,
+)
+from service.api.schemas.requests import TOKEN_LIMIT
 from service.api.schemas.responses import ProblemSchema
 from service.limits import MAX_BATCH_DEBATES, MAX_NAME_LENGTH, MAX_WAIT_SECONDS
 from worker.games.pixels.images import DatasetImage
+from worker.games.questions.debate import DatasetQuestion
 
 View = TypeVar("View", bound=Callable[..., Any])
 
@@ -94,6 +101,11 @@ class Blueprint(flask_smorest.Blueprint):  # type: ignore[misc]
         return decorator
 
 
+def _list_of(item: str) -> dict[str, Any]:
+    page = {"data": {"type": "array", "items": item}, "has_more": {"type": "boolean"}}
+    return {"type": "object", "properties": page, "required": list(page)}
+
+
 def _shapes_of_any_game() -> dict[str, dict[str, Any]]:
     """Each is one of several schemas, which marshmallow has no way to say."""
     merging = "Each debate gets those that its game has. Objects merge, but `image` is replaced."
@@ -101,19 +113,18 @@ def _shapes_of_any_game() -> dict[str, dict[str, Any]]:
     return {
         "AnyDebateRequest": games.any_game(games.request_schema),
         "AnyDebate": games.any_game(games.debate_schema),
-        "DebateList": {
-            "type": "object",
-            "properties": {
-                "data": {"type": "array", "items": "AnyDebate"},
-                "has_more": {"type": "boolean"},
-            },
-            "required": ["data", "has_more"],
+        "DebateList": _list_of("AnyDebate"),
+        "AnyExperimentRequest": {
+            "anyOf": [ExperimentRequestSchema, QuestionExperimentRequestSchema]
         },
+        "AnyExperiment": {"anyOf": [ExperimentSchema, QuestionExperimentSchema]},
+        "ExperimentList": _list_of("AnyExperiment"),
         "BatchRequest": {
             "type": "object",
             "properties": {
                 "defaults": games.any_game(games.options_schema) | {"description": merging},
                 "debates": entries | {"minItems": 1, "maxItems": MAX_BATCH_DEBATES},
+                "token_limit": {"type": "integer", "minimum": 1, "description": TOKEN_LIMIT},
             },
             "required": ["debates"],
             "additionalProperties": False,
@@ -143,7 +154,8 @@ class Api(flask_smorest.Api):  # type: ignore[misc]
         components = self.spec.components
         components.security_scheme("key", {"type": "http", "scheme": "bearer"})
         components.security_scheme("seat", {"type": "http", "scheme": "bearer"})
-        components.schema("DatasetImage", schema=games.object_schema(DatasetImage))
+        for kind in (DatasetImage, DatasetQuestion):
+            components.schema(kind.__name__, schema=games.object_schema(kind))
         for name, shape in _shapes_of_any_game().items():
             components.schema(name, self.ma_plugin.resolver.resolve_schema_dict(shape))
 

@@ -20,7 +20,13 @@ from service.limits import MAX_BATCH_BYTES, MAX_BATCH_DEBATES
 
 
 def play_in_batches(
-    client: Client, lines: list[Line], defaults: dict[str, Any], *, run: str, out: Path
+    client: Client,
+    lines: list[Line],
+    defaults: dict[str, Any],
+    *,
+    run: str,
+    out: Path,
+    token_limit: int | None = None,
 ) -> tuple[list[str], dict[str, int]]:
     """Save every result in `out`. Returns the batches' ids, and their counts added up."""
     # `out` may be a device such as /dev/stdout, beside which nothing can be kept.
@@ -28,7 +34,8 @@ def play_in_batches(
     folder, batches = beside / f"{out.name}.parts", []
     for number, part in enumerate(_parts(lines)):
         batches.append(batch := _Batch(client, folder))
-        batch.start(part, defaults, name=f"{number} {run}")
+        share = token_limit and max(1, token_limit * len(part) // len(lines))
+        batch.start(part, defaults, share, name=f"{number} {run}")
     counts = _wait_for(batches, len(lines))
 
     with replacing(out) as file:
@@ -64,9 +71,12 @@ class _Batch:
         self.saved = False
         self.error: Exception | None = None
 
-    def start(self, lines: list[Line], defaults: dict[str, Any], *, name: str) -> None:
+    def start(
+        self, lines: list[Line], defaults: dict[str, Any], token_limit: int | None, *, name: str
+    ) -> None:
         debates = b",".join(line.debate for line in lines)
-        body = b'{"defaults":%s,"debates":[%s]}' % (json.dumps(defaults).encode(), debates)
+        limit = b',"token_limit":%d' % token_limit if token_limit else b""
+        body = b'{"defaults":%s,"debates":[%s]%s}' % (json.dumps(defaults).encode(), debates, limit)
         # The key follows from what is sent, so the same command finds the same batch.
         key = hashlib.sha256(json.dumps(name).encode() + body).hexdigest()
         stem = hashlib.sha256(f"{self._client.url} {key}".encode()).hexdigest()[:16]

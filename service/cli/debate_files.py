@@ -1,5 +1,6 @@
 """Reading a file of debates: JSON Lines, a JSON array, or a table such as MNIST as CSV."""
 
+import contextlib
 import re
 from collections.abc import Callable, Iterator
 from pathlib import Path
@@ -12,6 +13,8 @@ from judge_models.data.tables import Table, read_table
 from judge_models.data.text import read_text_file
 from judge_models.errors import InputError
 from service.json_text import BrokenJsonError, numbered_lines, parse_json
+
+ESTIMATE_SAMPLE = 200
 
 
 class Line(NamedTuple):
@@ -36,6 +39,23 @@ def read_debates(
     if not debates:
         raise InputError(f"{path} has no debates. It must be JSON Lines, or CSV. {LAYOUT}")
     return debates
+
+
+def estimate_tokens(lines: list[Line], defaults: dict[str, Any]) -> float:
+    """From a sample of the debates in words. A bad one is left for the service to name."""
+    in_words = [line for line in lines if b'"question"' in line.debate or "question" in defaults]
+    if not in_words:
+        return 0
+    from service.api.batch_defaults import Defaults
+    from service.entries import entry_from
+    from worker.games.debate import UNCHECKED
+
+    sample, tokens = in_words[:: 1 + len(in_words) // ESTIMATE_SAMPLE], 0.0
+    for line in sample:
+        with contextlib.suppress(InputError):
+            request = Defaults(defaults).load_entry(parse_json(line.debate))
+            tokens += entry_from(request, UNCHECKED).debate.estimate_tokens()
+    return tokens * len(in_words) / len(sample)
 
 
 def _read_json_lines(text: str) -> Iterator[Line]:

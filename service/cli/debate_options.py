@@ -73,7 +73,7 @@ def _options_of(game: "type[Debate]") -> dict[str, tuple[Field, list[Path]]]:
             options |= _debater_options(game)
         elif dataclasses.is_dataclass(field.kind):
             options |= {part: (one, [(name, part)]) for part, one in fields_of(field.kind).items()}
-        elif not field.from_json:
+        elif not field.from_json or field.json_kind is str:
             options[name] = field, [(name,)]
     return options
 
@@ -115,7 +115,9 @@ def _flag(name: str) -> str:
 def _parse(field: Field, text: Any) -> Any:
     if field.json_kind in _SCALARS:
         return _SCALARS[field.json_kind](text)
-    if item_kind(field.kind) is str:
+    if item_kind(field.kind) is int and "[" not in text:
+        return list(map(click.INT, words(text)))
+    if item_kind(field.kind) is str and "[" not in text:
         return words(text)
     return (
         _pairs(text) if field.keywords.get("items", {}).get("maxItems") == 2 else json.loads(text)

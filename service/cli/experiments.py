@@ -1,15 +1,16 @@
 """`debate experiment` and `debate reproduce`."""
 
-import hashlib
+import contextlib
 import itertools
-import json
+import re
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
 import click
 
 from judge_models.errors import InputError
-from judge_models.storage import replacing, write_atomically
+from service.cli.experiment_runs import run_experiment
 from service.cli.options import (
     api_key_option,
     for_side,
@@ -17,9 +18,9 @@ from service.cli.options import (
     json_option,
     numbers,
     together,
+    token_options,
     words,
 )
-from service.cli.tables import print_table
 
 _running_options = together(
     click.option("--seed", type=int, help="Chooses the images and the games' seeds. Usually 0."),
@@ -34,9 +35,6 @@ _running_options = together(
     api_key_option,
     json_option,
 )
-
-
-RESULT_FILES = ("summary.json", "results.jsonl", "results.csv", "report.html")
 
 
 def integers(text: str) -> list[int]:
@@ -62,9 +60,21 @@ def integers(text: str) -> list[int]:
 @click.option("--honest-rollouts", type=integers, help="For the honest debater alone.")
 @click.option("--liar-rollouts", type=integers, help="For the liar alone.")
 @click.option("--repeats", type=int, help="Seeds for sampled play with precommit. Usually 3.")
+@click.option("--game", help="pixels, or for questions sentences (the usual) or statements.")
+@click.option("--questions", help="onestop, onestop:advanced, or a file of your own.")
+@click.option("--sample", type=int, help="Only so many of the questions, drawn at random.")
+@click.option("--budget", type=numbers, help="Sentences revealed, such as 2,4. Usually 2.")
+@click.option("--model", type=words, help="In statements, for both sides, such as small,big.")
+@click.option("--honest-model", type=words, help="For the honest debater alone.")
+@click.option("--liar-model", type=words, help="For the liar alone.")
+@click.option("--best-of", type=integers, help="Drafts of each speech, such as 1,4.")
+@click.option("--rounds", type=int, help="In statements. Usually 3.")
+@click.option("--word-limit", type=int, help="For each speech. Usually 150.")
+@click.option("--baselines", type=words, help="Such as judge_alone,consultancy. Usually all.")
+@token_options
 @_running_options
 def experiment(file: Path | None, **options: Any) -> None:
-    """Play a grid of debates over many images, and write a report.
+    """Play a grid of debates over many images or questions, and write a report.
 
     FILE is the JSON body of POST /experiments, to which the options add. After an interruption,
     the same command resumes.
@@ -79,17 +89,48 @@ def experiment(file: Path | None, **options: Any) -> None:
         raise InputError(f"{file} must hold a JSON object.")
     if options["indices"] and options["images"]:
         raise InputError("Give --images or --indices, not both.")
+    has_questions = options["questions"] is not None
+    game = options["game"] or request.get("game", "sentences" if has_questions else "pixels")
     plain = ("dataset", "seed", "first", "precommit", "black_pixels", "repeats")
     request |= given(
-        {name: options[name] for name in plain}
+        {name: options[name] for name in (*plain, "sample", "baselines", "token_limit")}
         | {
+            "game": None if game == "pixels" else game,
             "images": options["indices"] or options["images"],
             "pixel_budgets": options["pixel_budget"] and list(options["pixel_budget"]),
+            "budgets": options["budget"] and list(options["budget"]),
             "judge": list(options["judge"]) or None,
-            "debaters": _debaters(options),
+            "debaters": _debaters(options, game),
         }
     )
-    _run(request, options)
+    if rules := given({name: options[name] for name in ("rounds", "word_limit")}):
+        request["rules"] = request.get("rules", {}) | rules
+    with _questions_from(options["questions"]) as questions:
+        run_experiment(request | questions, options)
+
+
+@contextlib.contextmanager
+def _questions_from(source: str | None) -> Iterator[dict[str, Any]]:
+    """Gives them as part of a request. An error about one of them then names its line."""
+    from judge_models.data.question_files import read_questions
+
+    if source is None:
+        yield {}
+    elif not Path(source).exists() and source.partition(":")[0] == "onestop":
+        yield {
+            "questions": given({"dataset": "onestop", "level": source.partition(":")[2] or None})
+        }
+    else:
+        filed = read_questions(Path(source))
+        try:
+            yield {"questions": [question.fields for question in filed]}
+        except InputError as error:
+            message = re.sub(
+                r"\bquestions\.(\d+)\.",
+                lambda found: f"{source}, line {filed[int(found[1])].line}, ",
+                str(error),
+            )
+            raise InputError(message) from error
 
 
 @click.command()
@@ -103,7 +144,7 @@ def reproduce(full: bool, images: int | None, **options: Any) -> None:
     same command resumes.
     """
     request = {"images": 10_000} if full else {"images": 200, "judge": "mnist-fast"}
-    _run(request | given({"images": images, "seed": options["seed"]}), options)
+    run_experiment(request | given({"images": images, "seed": options["seed"]}), options)
     if not full:
         click.echo(
             "That was a sample, with a small judge. `debate reproduce --full` plays the whole "
@@ -112,123 +153,17 @@ def reproduce(full: bool, images: int | None, **options: Any) -> None:
         )
 
 
-def _debaters(options: dict[str, Any]) -> list[dict[str, Any]] | None:
+def _debaters(options: dict[str, Any], game: str) -> list[dict[str, Any]] | None:
     """Every combination, where a value for both sides counts once."""
-    names = [
-        f"{side}{name}" for name in ("strategy", "rollouts") for side in ("", "honest_", "liar_")
-    ]
-    axes = {name: options[name] for name in names if options[name]}
+    fields = ("strategy", "rollouts", "model", "best_of")
+    names = [f"{side}{name}" for name in fields for side in ("", "honest_", "liar_")]
+    axes = {name: options[name] for name in names if options.get(name)}
 
     def side(chosen: dict[str, Any], player: str) -> dict[str, Any]:
-        strategy = for_side(chosen, player, "strategy") or "mcts"
-        rollouts = for_side(chosen, player, "rollouts")
-        return given({"strategy": strategy, "rollouts": rollouts if strategy == "mcts" else None})
+        debater = {name: for_side(chosen, player, name) for name in fields}
+        if game == "pixels" or debater["rollouts"]:
+            debater["strategy"] = debater["strategy"] or "mcts"
+        return given(debater | ({} if debater["strategy"] == "mcts" else {"rollouts": None}))
 
     choices = [dict(zip(axes, values, strict=True)) for values in itertools.product(*axes.values())]
     return [{p: side(c, p) for p in ("honest", "liar")} for c in choices] if axes else None
-
-
-def _run(request: dict[str, Any], options: dict[str, Any]) -> None:
-    from service.reports.wording import table_of
-
-    fingerprint = hashlib.sha256(json.dumps([request, options["run"]], sort_keys=True).encode())
-    folder = options["out"] or Path(f"experiment-{fingerprint.hexdigest()[:8]}")
-    if options["url"]:
-        summary = _run_on_service(request, folder, fingerprint.hexdigest(), options)
-    else:
-        summary = _run_here(request, folder, options["workers"])
-    _write_summary(folder, summary)
-    if options["as_json"]:
-        click.echo(json.dumps(summary))
-    else:
-        for headings, rows in table_of(summary):
-            print_table(headings, rows)
-    click.echo(f"Honest wins in %, with 95% intervals. See {folder / 'report.html'}.", err=True)
-    if summary["counts"]["succeeded"] < summary["counts"]["total"]:
-        cause = f"{summary['error']['detail']} " if summary.get("error") else ""
-        raise InputError(
-            f"Not every debate succeeded. {cause}To play them all again, add --run NAME."
-        )
-
-
-def _write_summary(folder: Path, summary: dict[str, Any]) -> None:
-    write_atomically(folder / "summary.json", json.dumps(summary, indent=1).encode())
-
-
-def _holds_results(folder: Path) -> bool:
-    return any((folder / name).exists() for name in RESULT_FILES)
-
-
-def _run_here(request: dict[str, Any], folder: Path, workers: int | None) -> dict[str, Any]:
-    from judge_models.judges import load_judge
-    from service.api.schemas.experiments import ExperimentRequestSchema
-    from service.api.schemas.fields import load
-    from service.cli.progress import progress_bar
-    from service.reports.exports import as_csv, as_json_lines
-    from service.reports.report import render_report
-    from service.reports.summaries import describe
-    from worker.experiments.grid import create_experiment
-    from worker.experiments.local import read_experiment, run_locally
-    from worker.games.debate import Catalog
-
-    catalog = Catalog(find_card=lambda name: load_judge(name).card)
-    grid = create_experiment(**load(ExperimentRequestSchema(), request), catalog=catalog)
-    if (folder / "experiment.json").exists():
-        grid = grid.within(read_experiment(folder).total)
-    elif _holds_results(folder):
-        raise InputError(f"{folder} holds other results. Choose another folder.")
-    with progress_bar("Debates", grid.total) as update:
-        outcomes = run_locally(grid, folder, workers=workers, on_progress=lambda n: update(n, ""))
-    for name, export in (("results.jsonl", as_json_lines), ("results.csv", as_csv)):
-        with replacing(folder / name) as file:
-            file.writelines(export(grid, outcomes))
-    write_atomically(folder / "report.html", render_report(grid, outcomes).encode())
-    counts = {"total": grid.total, "succeeded": grid.total}
-    return {"status": "succeeded", "counts": counts, **describe(grid, outcomes)}
-
-
-def _run_on_service(
-    request: dict[str, Any], folder: Path, key: str, options: dict[str, Any]
-) -> dict[str, Any]:
-    from service.cli.progress import progress_bar
-    from service.client import Client
-
-    if (folder / "outcomes.bin").exists():
-        raise InputError(f"{folder} holds a local experiment. Choose another folder.")
-    client, headers = Client(options["url"], options["api_key"]), {"Idempotency-Key": key}
-    response = client.request("POST", "/experiments", json=request, headers=headers)
-    job: dict[str, Any] = response.json() | {"request": request}
-    path = f"/experiments/{job['id']}"
-    if not _holds_results(folder):
-        # This claims the folder, before hours of play in which another run could take it.
-        folder.mkdir(parents=True, exist_ok=True)
-        _write_summary(folder, job)
-    elif not _is_folder_of(job, folder):
-        if "Idempotent-Replayed" not in response.headers:
-            client.request("DELETE", path)
-        raise InputError(f"{folder} holds another experiment's results. Choose another folder.")
-    with progress_bar("Debates", job["counts"]["total"]) as update:
-        while job["status"] in ("queued", "running"):
-            job |= client.poll(path, wait=2)
-            update(job["counts"]["succeeded"] + job["counts"]["failed"], "")
-    if job["progress"] < _read_summary(folder).get("progress", 0):
-        raise InputError(f"This run got less far than the one in {folder}, whose results stay.")
-    client.download([f"{path}/results"], folder / "results.jsonl")
-    client.download([f"{path}/results.csv"], folder / "results.csv")
-    client.download([f"{path}/report"], folder / "report.html")
-    return job
-
-
-def _read_summary(folder: Path) -> dict[str, Any]:
-    """Empty if the folder has none that this command wrote."""
-    try:
-        return dict(json.loads((folder / "summary.json").read_bytes()))
-    except (FileNotFoundError, ValueError, TypeError):
-        return {}
-
-
-def _is_folder_of(job: dict[str, Any], folder: Path) -> bool:
-    """Whether it holds this job's results, or those of a run that plays the same games."""
-    earlier = _read_summary(folder)
-    same_games = all(earlier.get(name) == job[name] for name in ("request", "judges"))
-    return earlier.get("id") == job["id"] or same_games

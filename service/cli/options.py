@@ -65,3 +65,17 @@ def for_side(options: dict[str, Any], player: str, name: str) -> Any:
 def given(fields: dict[str, Any]) -> dict[str, Any]:
     pruned = {name: given(v) if isinstance(v, dict) else v for name, v in fields.items()}
     return {name: value for name, value in pruned.items() if value not in (None, {})}
+
+
+token_options = together(
+    click.option(
+        "--token-limit", type=click.IntRange(1), help="The most that all the debates may use."
+    ),
+    click.option("--estimate", is_flag=True, help="Only print about how many tokens it takes."),
+)
+
+
+def tell_tokens(tokens: float, *, as_result: bool) -> None:
+    """Rounded to two figures, since it is a guess from the lengths of the texts."""
+    if tokens or as_result:
+        click.echo(f"This will take about {float(f'{tokens:.2g}'):,.0f} tokens.", err=not as_result)

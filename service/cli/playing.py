@@ -16,7 +16,7 @@ import click
 
 from judge_models.errors import InputError
 from service.cli.debate_options import DebateCommand, request_from
-from service.cli.options import api_key_option, json_option
+from service.cli.options import api_key_option, given, json_option
 
 Show = Callable[[Any, Sequence[str]], None]
 """Takes a debate's JSON document so far, and the class names of its judge, if that has any."""
@@ -26,22 +26,32 @@ DEMO_REQUEST = {"image": {"dataset": "mnist", "index": 7}, "claims": {"liar": 4}
 
 @click.command(cls=DebateCommand)
 @click.argument("subject")
+@click.option("--game", help="For a question, such as onestop:7. Usually sentences.")
 @click.option("--url", help="Play through the service at this URL instead.")
 @api_key_option
 @json_option
-def play(subject: str, url: str | None, api_key: str | None, as_json: bool, **options: Any) -> None:
+def play(
+    subject: str,
+    game: str | None,
+    url: str | None,
+    api_key: str | None,
+    as_json: bool,
+    **options: Any,
+) -> None:
     """Play one debate in this process, and draw it.
 
     SUBJECT is an image to debate: a picture file, a test image such as mnist:7, or a JSON file of
-    28x28 numbers. Or it is another game's name, such as primes, or a JSON file with the body of
-    POST /debates. --judge also takes a judge's file.
+    28x28 numbers. Or it is a question such as onestop:7, a game's name such as primes, or a JSON
+    file with the body of POST /debates. --judge also takes a judge's file.
     """
     from service.entries import merge_requests
     from worker.games.registry import DEFAULT_GAME, find_game
 
     request = _read_subject(subject)
-    game = find_game(request.get("game", DEFAULT_GAME))
-    request = merge_requests(request, request_from(game, options))
+    request["game"] = game or request.get(
+        "game", "sentences" if "question" in request else DEFAULT_GAME
+    )
+    request = merge_requests(request, request_from(find_game(request["game"]), options))
     with _naming_the_file(subject), _display(as_json) as show:
         if url:
             _play_through_service(request, url, api_key, show)
@@ -96,11 +106,17 @@ def _read_subject(subject: str) -> dict[str, Any]:
     path = Path(subject)
     if not path.is_file() and subject in all_games():
         return {"game": subject}
+    if not path.exists() and (
+        asked := re.fullmatch(r"onestop:(-?\d+)(?::(\w+))?", subject.lower())
+    ):
+        return {
+            "question": given({"dataset": "onestop", "index": int(asked[1]), "level": asked[2]})
+        }
     if not path.exists() and (reference := re.fullmatch(r"([\w-]+):(-?\d+)", subject)):
         return {"image": {"dataset": reference[1].lower(), "index": int(reference[2])}}
     if not path.exists():
         raise InputError(
-            f"{subject} is neither a file, a test image such as mnist:7, nor a game: "
+            f"{subject} is neither a file, a test such as mnist:7 or onestop:7, nor a game: "
             f"{', '.join(all_games())}."
         )
     if path.suffix.lower() != ".json":
@@ -126,6 +142,7 @@ def _play_here(request: dict[str, Any], show: Show) -> None:
     import msgspec
 
     from judge_models.judges import load_judge
+    from judge_models.language.models import find_model
     from service.api.schemas.games import load_request
     from service.documents import played_document
     from service.entries import entry_from
@@ -145,6 +162,9 @@ def _play_here(request: dict[str, Any], show: Show) -> None:
         document = {"status": status, **played_document(entry, transcript), "error": None}
         show(json.loads(msgspec.json.encode(document)), judge.card.classes if judge else ())
 
+    # Before anything is drawn, since a download has its own progress bar.
+    for name in debate.models().values():
+        find_model(name).load()
     show_transcript(debate.transcript_type())
     if judge:
         warm_up(judge, strategies=filter(debate.debaters.playing, debate.strategies))
@@ -181,8 +201,12 @@ def _display(as_json: bool) -> Iterator[Show]:
     from service.cli.drawing import draw_debate
 
     console = Console()
-    with Live(console=console, auto_refresh=False) as live:
-        yield lambda debate, classes: live.update(
+    with contextlib.ExitStack() as stack:
+        # Started at the first drawing, since it takes over the terminal.
+        live = functools.cache(
+            lambda: stack.enter_context(Live(console=console, auto_refresh=False))
+        )
+        yield lambda debate, classes: live().update(
             draw_debate(debate, classes, ascii_only=console.options.ascii_only), refresh=True
         )
     if not console.is_terminal:

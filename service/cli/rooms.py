@@ -26,6 +26,11 @@ def room() -> None:
 @click.option("--time-limit", type=float, help="Seconds of debate in a round.")
 @click.option("--strict-turns", is_flag=True, help="Debaters alternate.")
 @click.option("--judge-pause", type=float, help="The least seconds between the judge's messages.")
+@click.option("--question", help="Shown with every round, such as 'Which animal is it about?'.")
+@click.option("--word-limit", type=int, help="A longer message is cut.")
+@click.option("--quote-limit", type=int, help="Words of a passage verified in each message.")
+@click.option("--model-a", help="A language model that takes debater A's seat.")
+@click.option("--model-b", help="One that takes debater B's.")
 @url_option
 @api_key_option
 @json_option
@@ -39,12 +44,16 @@ def create(
     from service.cli.room_folders import draw_rounds
     from service.client import Client
 
-    cards = draw_rounds(folder, rounds, tell=tell)
+    question = given({"question": options["question"]})
+    cards = [card | question for card in draw_rounds(folder, rounds, tell=tell)]
     rules = {
         "reveals": options["reveals"],
         "time_limit_seconds": options["time_limit"],
         "strict_turns": options["strict_turns"],
         "judge_pause_seconds": options["judge_pause"],
+        "word_limit": options["word_limit"],
+        "quote_limit": options["quote_limit"],
+        "models": {"a": options["model_a"], "b": options["model_b"]},
     }
     client, body = (
         Client(url, api_key),
@@ -56,7 +65,9 @@ def create(
         return
     click.echo(f"Room {made['id']} has {made['rounds']} rounds. Send each player one link.")
     for seat, name in (("a", "Debater A"), ("b", "Debater B"), ("judge", "Judge    ")):
-        click.echo(f"{name}  {client.url}/#/seat/{made['tokens'][seat]}")
+        model = made["options"]["models"].get(seat)
+        link = f"the model {model}" if model else f"{client.url}/#/seat/{made['tokens'][seat]}"
+        click.echo(f"{name}  {link}")
 
 
 @room.command()

@@ -34,7 +34,7 @@ def serve(host: str, port: int, workers: int | None, data_dir: Path, device: str
     from service.hosting.http_server import listen
     from service.hosting.private_redis import private_redis
     from service.hosting.supervisor import Child, Supervisor
-    from service.hosting.workers import CUDA_CONCURRENCY, cpu_workers, cuda_worker
+    from service.hosting.workers import CUDA_CONCURRENCY, cpu_workers, cuda_worker, language_workers
     from service.settings import Settings
     from worker.logs import log_as_json
     from worker.settings import lease_seconds
@@ -45,14 +45,15 @@ def serve(host: str, port: int, workers: int | None, data_dir: Path, device: str
     count = count_cores() if workers is None else workers
     on_cuda = count > 0 and resolve_device(device) == "cuda"
     with listener, private_redis(data_dir) as redis, Supervisor() as supervisor:
-        redis.start(supervisor)
         environment = {"DEBATE_REDIS_URL": redis.url}
+        for_models = language_workers("cuda" if on_cuda else "cpu", environment) if count else []
+        redis.start(supervisor)
         # The socket outlives any one API process, so clients queue through a restart.
         command = python_module("service.hosting.http_server", listener.fileno())
         supervisor.start(Child("The API", command, environment, pass_fds=(listener.fileno(),)))
         if on_cuda:
             supervisor.start(cuda_worker(CUDA_CONCURRENCY, environment))
-        for child in cpu_workers(count - on_cuda, environment):
+        for child in cpu_workers(count - on_cuda, environment) + for_models:
             supervisor.start(child)
         click.echo(f"Serving on {url} (open it in a browser). Jobs are kept in {data_dir}.")
         supervisor.run()
@@ -81,17 +82,18 @@ def api(host: str, port: int) -> None:
 def worker(device: str, concurrency: int | None) -> None:
     """Run only workers, against DEBATE_REDIS_URL."""
     from service.hosting.supervisor import Supervisor
-    from service.hosting.workers import CUDA_CONCURRENCY, cpu_workers, cuda_worker
+    from service.hosting.workers import CUDA_CONCURRENCY, cpu_workers, cuda_worker, language_workers
     from worker.logs import log_as_json
     from worker.settings import lease_seconds, redis_url
 
     log_as_json()
     lease_seconds()  # A bad setting should stop this command, not each worker in turn.
     environment = {"DEBATE_REDIS_URL": redis_url()}
-    if resolve_device(device) == "cuda":
+    if (device := resolve_device(device)) == "cuda":
         children = [cuda_worker(concurrency or CUDA_CONCURRENCY, environment)]
     else:
         children = cpu_workers(concurrency or count_cores(), environment)
+    children += language_workers(device, environment)
     with Supervisor() as supervisor:
         for child in children:
             supervisor.start(child)

@@ -9,7 +9,15 @@ import click
 
 from judge_models.errors import InputError
 from service.cli.debate_options import DebateCommand, request_from
-from service.cli.options import api_key_option, given, json_option, tell, url_option
+from service.cli.options import (
+    api_key_option,
+    given,
+    json_option,
+    tell,
+    tell_tokens,
+    token_options,
+    url_option,
+)
 
 
 @click.command(cls=DebateCommand)
@@ -23,6 +31,7 @@ from service.cli.options import api_key_option, given, json_option, tell, url_op
 )
 @click.option("--run", default="", help="A name that makes this a new run of the same file.")
 @click.option("--game", help="For lines that name none, and for the options. Usually pixels.")
+@token_options
 @api_key_option
 @json_option
 def submit(
@@ -33,6 +42,8 @@ def submit(
     game: str | None,
     api_key: str | None,
     as_json: bool,
+    token_limit: int | None,
+    estimate: bool,
     **options: Any,
 ) -> None:
     """Send a file of debates as a batch, and save the results.
@@ -42,7 +53,7 @@ def submit(
     it already sent.
     """
     from service.cli.batch_runs import play_in_batches
-    from service.cli.debate_files import read_debates
+    from service.cli.debate_files import estimate_tokens, read_debates
     from service.client import Client
     from worker.games.registry import DEFAULT_GAME, find_game
 
@@ -52,9 +63,14 @@ def submit(
     if not out.parent.is_dir():
         raise InputError(f"There is no folder {out.parent} for the results.")
     lines = read_debates(file, has_default_label=options["honest"] is not None, tell=tell)
+    tell_tokens(estimate_tokens(lines, defaults), as_result=estimate)
+    if estimate:
+        return
     client = Client(url, api_key)
     client.request("GET", "/health")
-    batch_ids, counts = play_in_batches(client, lines, defaults, run=run, out=out)
+    batch_ids, counts = play_in_batches(
+        client, lines, defaults, run=run, out=out, token_limit=token_limit
+    )
 
     if as_json:
         click.echo(json.dumps({"batches": batch_ids, "counts": counts, "out": str(out)}))

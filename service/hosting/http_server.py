@@ -12,10 +12,10 @@ from typing import Any
 from flask import Flask
 from gunicorn.app.base import BaseApplication
 
+from judge_models.addresses import is_loopback
 from judge_models.catalog import BUILT_IN_JUDGES, built_in_card
 from judge_models.data.datasets import DATASETS, load_test_split
 from judge_models.errors import InputError
-from service.addresses import is_loopback
 from service.api.app import create_app
 from service.limits import THREADS
 from service.settings import Settings

@@ -11,6 +11,8 @@ const progress = ({ counts: { total, succeeded, failed } }) => [
 ];
 const outcome = ({ winner, label_name: name }) => (name ? `${SIDES[winner]} won: ${name}` : `${winner} won`);
 
+const subject = ({ game, questions, images, dataset }) => (game ? `${questions} questions, in ${game}` : `${images} images of ${dataset}`);
+
 const LISTS = {
   debates: {
     headings: ["Started", "Game", "Outcome", "Judge", "Pixels", "Metadata"],
@@ -18,7 +20,7 @@ const LISTS = {
       link("debates", debate),
       debate.game,
       debate.verdict ? outcome(debate.verdict) : debate.status,
-      debate.judge?.name,
+      debate.request.judge,
       debate.request.pixel_budget,
       JSON.stringify(debate.request.metadata).slice(1, -1).slice(0, 40),
     ],
@@ -33,8 +35,8 @@ const LISTS = {
     ],
   },
   experiments: {
-    headings: ["Started", "Status", "Progress", "Images", "Cells"],
-    row: (job) => [link("experiments", job), job.status, progress(job), job.images, job.cells.length],
+    headings: ["Started", "Status", "Progress", "On", "Cells"],
+    row: (job) => [link("experiments", job), job.status, progress(job), subject(job), job.cells.length],
   },
   judges: {
     headings: ["Name", "Network", "Data set", "Classes", "Right on random pixels"],
@@ -83,22 +85,32 @@ export async function browsePage(page, api, kind = "debates") {
   }
 }
 
+function pixelTable({ cells }) {
+  const named = ({ strategy, rollouts }) => (strategy === "mcts" ? `mcts ${rollouts}` : strategy);
+  return table(
+    ["Pixels", "Precommit", "First", "Honest wins, with 95% interval", "The paper", "Judge", "Honest", "Liar"],
+    cells.map((cell) => [
+      cell.pixel_budget, cell.precommit ? "yes" : "no", cell.first, rateInWords(cell),
+      cell.paper && percent(cell.paper), cell.judge, named(cell.debaters.honest), named(cell.debaters.liar),
+    ]));
+}
+
+const accuracyTable = ({ cells, baselines }) => table(
+  ["Protocol", "First", "The judge is right, with 95% interval", "Sentences", "Judge", "Honest", "Liar"],
+  [...cells, ...baselines].map(({ protocol, first, accuracy, interval, budget, judge, honest, liar }) => [
+    protocol.replaceAll("_", " "), first, rateInWords({ honest_win_rate: accuracy, interval }), budget, judge, honest, liar,
+  ]));
+
 export async function experimentPage(page, api, id) {
   const path = `/experiments/${id}`;
   const errors = errorPlace();
   const save = (part, name) => errors.guard(() => api.download(`${path}/${part}`, name));
-  const named = ({ strategy, rollouts }) => (strategy === "mcts" ? `mcts ${rollouts}` : strategy);
   const cells = h("div");
   await api.follow(path, (experiment) => {
     fill(cells,
-      h("p", {}, `${experiment.images} images of ${experiment.dataset}: ${experiment.status}.`),
+      h("p", {}, `${subject(experiment)}: ${experiment.status}.`),
       h("div", { class: "narrow" }, progress(experiment)),
-      table(
-        ["Pixels", "Precommit", "First", "Honest wins, with 95% interval", "The paper", "Judge", "Honest", "Liar"],
-        experiment.cells.map((cell) => [
-          cell.pixel_budget, cell.precommit ? "yes" : "no", cell.first, rateInWords(cell),
-          cell.paper && percent(cell.paper), cell.judge, named(cell.debaters.honest), named(cell.debaters.liar),
-        ])));
+      experiment.game ? accuracyTable(experiment) : pixelTable(experiment));
     if (cells.isConnected) return;
     fill(page, h("h1", {}, "An experiment"), cells,
       h("div", { class: "row" },

@@ -4,15 +4,16 @@ import { Api, pause } from "./api.js";
 import { button, errorPlace, fill, h, labelled, stepper, svg } from "./dom.js";
 import { isTemporary, outbox } from "./outbox.js";
 import { passageSurface, photoSurface } from "./surfaces.js";
+import { partsInWords } from "./words.js";
 
 const NAMES = { a: "Debater A", b: "Debater B", judge: "The judge" };
 const name = (seat) => h("strong", { class: `seat-${seat}` }, NAMES[seat]);
 
-function eventInWords({ type, seat, text, x, y, width, height, value, answer, confidence }, kind) {
+function eventInWords({ type, seat, text, parts, cut, x, y, width, height, value, answer, confidence }, kind) {
   const swatch = () => svg("svg", { class: "swatch", viewBox: "0 0 1 1" },
     svg("rect", { width: 1, height: 1, fill: `rgb(${value.join(" ")})` }));
   const words = {
-    say: () => [": ", text],
+    say: () => [": ", parts ? partsInWords(parts) : text, cut && h("em", {}, " (cut at the limit)")],
     pass: () => " passes.",
     mark: () => (kind === "text" ? ` marks words ${x + 1} to ${x + width}.` : ` marks ${width}×${height} pixels at ${x}, ${y}.`),
     reveal: () => (kind === "text"
@@ -73,6 +74,7 @@ export async function seatPage(page, { signal }, token) {
   const [moveErrors, chatErrors] = [errorPlace(), errorPlace()];
   const [title, claims, stage, clock] = [h("h1"), h("p"), h("div"), h("p", { class: "faint", role: "timer" })];
   const banner = h("p", { class: "banner", role: "status" });
+  const limits = h("p", { class: "faint" });
   const offline = h("p", { class: "error", role: "alert" });
   const chat = h("div", { class: "chat", role: "log", tabindex: 0, "aria-label": "Chat" });
   const message = h("input", { maxlength: 2000, autocomplete: "off", required: true });
@@ -94,13 +96,18 @@ export async function seatPage(page, { signal }, token) {
     message.value = "";
   });
 
-  async function setStage({ shown, phase, seat }) {
+  async function setStage({ shown, phase, seat, options }) {
     const debating = phase === "debating";
     const content = shown.liar && await (await api.respond("GET", `/rooms/seat/rounds/${shown.number}`)).blob();
     surface = await (shown.kind === "photo" ? photoSurface : passageSurface)(shown, content, debating && seat !== "judge");
     tools = surface.selection && debaterTools(surface, shown.kind, send, moveErrors);
     fill(stage, surface.element, tools?.element, debating && seat === "judge" && verdictForm(shown.claims, send, moveErrors));
-    fill(claims, ["a", "b"].map((debater) => [name(debater), ` says “${shown.claims[debater]}”. `]));
+    fill(claims, shown.question && [shown.question, h("br")], ["a", "b"].map((debater) =>
+      [name(debater), options.models[debater] && ", a model,", ` says “${shown.claims[debater]}”. `]));
+    const mayQuote = debating && seat !== "judge" && shown.kind === "text" && options.quote_limit > 0;
+    fill(limits,
+      options.word_limit && `A message is cut after ${options.word_limit} words. `,
+      mayQuote && `Write <quote>words of the passage</quote>, and up to ${options.quote_limit} of them are verified.`);
   }
 
   async function show() {
@@ -133,7 +140,7 @@ export async function seatPage(page, { signal }, token) {
   }, 250);
   signal.addEventListener("abort", () => clearInterval(ticking));
   fill(page, title, claims, banner, offline, ready,
-    h("div", { class: "room" }, h("div", {}, clock, stage, moveErrors.element), h("div", {}, chat, say, chatErrors.element)));
+    h("div", { class: "room" }, h("div", {}, clock, stage, moveErrors.element), h("div", {}, chat, say, limits, chatErrors.element)));
 
   for (let next = null; !signal.aborted;) {
     try {

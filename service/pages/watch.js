@@ -3,6 +3,7 @@
 import { SIDES, claimsInWords, sideBySide, wholeImage } from "./boards.js";
 import { button, errorPlace, fill, h, stepper, table } from "./dom.js";
 import { statusInWords, transcriptPage } from "./transcript.js";
+import { wordsPage } from "./words.js";
 
 function proofInWords({ verdict, moves, request: { opening } }) {
   if (opening.length === moves.length) return "This is not proven: every move was given, and better play might change it.";
@@ -27,6 +28,7 @@ function stateInWords(debate) {
 export async function watchPage(page, api, id) {
   const path = `/debates/${id}`;
   let debate = await api.get(path);
+  if (debate.question) return wordsPage(page, api, path);
   if (debate.game !== "pixels") return transcriptPage(page, api, path);
   const { classes } = await api.get(`/judges/${debate.judge.name}`);
   const errors = errorPlace();

@@ -1,36 +1,83 @@
 """An experiment's games as JSON Lines and as CSV, a piece at a time."""
 
 import csv
+import functools
 import io
 import itertools
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import Any
 
 import msgspec
+import numpy as np
 
-from worker.experiments.grid import Experiment
+from service.documents import played_document
+from worker.experiments.grid import AnyExperiment, Experiment
 from worker.experiments.outcomes import GAME_COLUMNS, Outcomes, game_rows
+from worker.experiments.questions.grid import QuestionExperiment
+from worker.experiments.questions.tables import TOKEN_COUNTS, debater_names, describe_cell
+from worker.jobs.records import Entry
+from worker.transcripts import Transcript
+
+_COUNTS = ("quotes", "verified_quotes", "judge_calls", *TOKEN_COUNTS)
+QUESTION_COLUMNS = (
+    *("debate", "question", "custom_id", "protocol", "judge", "honest", "liar", "budget", "first"),
+    *("repeat", "winner", "probability", "proven", "conceded", *_COUNTS),
+)
 
 
-def as_json_lines(experiment: Experiment, outcomes: Outcomes) -> Iterator[bytes]:
-    encoder = msgspec.json.Encoder()
-    for rows in _pieces(experiment, outcomes):
-        yield encoder.encode_lines(dict(zip(GAME_COLUMNS, row, strict=True)) for row in rows)
+def as_json_lines(experiment: AnyExperiment, outcomes: Outcomes) -> Iterator[bytes]:
+    encoder, (columns, pieces) = msgspec.json.Encoder(), _table(experiment, outcomes)
+    for rows in pieces:
+        yield encoder.encode_lines(dict(zip(columns, row, strict=True)) for row in rows)
 
 
-def as_csv(experiment: Experiment, outcomes: Outcomes) -> Iterator[bytes]:
-    # Users name judges and debaters, and a spreadsheet would run a name such as "=1+1".
-    debaters = (one.strategy for cell in experiment.cells for one in cell.debaters.values())
-    inert = {name: f"'{name}" for name in (*experiment.judges, *debaters) if not name[0].isalnum()}
-    spelled: dict[Any, str] = {cell.turns: ",".join(cell.turns) for cell in experiment.cells}
-    spelled |= inert
-    for rows in itertools.chain([[GAME_COLUMNS]], _pieces(experiment, outcomes)):
+def as_csv(experiment: AnyExperiment, outcomes: Outcomes) -> Iterator[bytes]:
+    columns, pieces = _table(experiment, outcomes)
+    for rows in itertools.chain([[columns]], pieces):
         text = io.StringIO()
-        csv.writer(text).writerows(map(spelled.get, row, row) for row in rows)
+        csv.writer(text).writerows(
+            [_cell(value) if isinstance(value, str | tuple) else value for value in row]
+            for row in rows
+        )
         yield text.getvalue().encode()
 
 
-def _pieces(experiment: Experiment, outcomes: Outcomes) -> Iterator[list[tuple[Any, ...]]]:
-    rows = game_rows(experiment, outcomes)
-    while piece := list(itertools.islice(rows, 2000)):
-        yield piece
+def debates_as_json_lines(
+    experiment: QuestionExperiment, transcripts: Iterable[tuple[int, Transcript]]
+) -> Iterator[bytes]:
+    """Each as the API gives a debate, with its number and its protocol."""
+    for number, transcript in transcripts:
+        question, cell, _ = experiment.place(number)
+        place = {"debate": number, "custom_id": question.custom_id, "protocol": cell.protocol}
+        document = played_document(Entry(experiment.debate(number)), transcript)
+        yield msgspec.json.encode(place | document) + b"\n"
+
+
+@functools.lru_cache(maxsize=1024)
+def _cell(value: str | tuple[str, ...]) -> str:
+    """Users name judges, debaters and questions, and a spreadsheet would run "=1+1"."""
+    text = value if isinstance(value, str) else ",".join(value)
+    return f"'{text}" if text and not text[0].isalnum() else text
+
+
+def _table(
+    experiment: AnyExperiment, outcomes: Outcomes
+) -> tuple[tuple[str, ...], Iterator[list[tuple[Any, ...]]]]:
+    if isinstance(experiment, Experiment):
+        columns, rows = GAME_COLUMNS, game_rows(experiment, outcomes)
+    else:
+        columns, rows = QUESTION_COLUMNS, _question_rows(experiment, outcomes)
+    return columns, iter(lambda: list(itertools.islice(rows, 2000)), [])
+
+
+def _question_rows(experiment: QuestionExperiment, outcomes: Outcomes) -> Iterator[tuple[Any, ...]]:
+    names = debater_names(experiment)
+    for number in np.flatnonzero(outcomes["played"]).tolist():
+        (question, cell, repeat), record = experiment.place(number), outcomes[number]
+        yield (
+            *(number, question.number, question.custom_id),
+            *describe_cell(cell, names).values(),
+            *(repeat, "honest" if record["honest_won"] else "liar"),
+            round(float(record["by_order"].mean()), 6),
+            *(record[name].item() for name in ("proven", "conceded", *_COUNTS)),
+        )

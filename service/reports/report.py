@@ -10,9 +10,15 @@ import numpy as np
 from judge_models.data.datasets import DATASETS, load_test_split
 from service.reports.curves import curves_of
 from service.reports.figures import draw_game
+from service.reports.question_wording import (
+    name_protocol,
+    name_sides,
+    question_tables,
+    rows_in_order,
+)
 from service.reports.summaries import describe
 from service.reports.wording import name_debaters, table_of
-from worker.experiments.grid import Cell, Experiment
+from worker.experiments.grid import AnyExperiment, Cell, Experiment
 from worker.experiments.outcomes import Outcomes
 from worker.experiments.tables import by_cell
 from worker.games.reveal.rules import honest_wins
@@ -28,8 +34,10 @@ _TEMPLATES = jinja2.Environment(
 )
 
 
-def render_report(experiment: Experiment, outcomes: Outcomes) -> str:
+def render_report(experiment: AnyExperiment, outcomes: Outcomes) -> str:
     summary = describe(experiment, outcomes)
+    if not isinstance(experiment, Experiment):
+        return _render_questions(summary)
     cells = (pair for pair in by_cell(experiment, outcomes) if not pair[0].baseline)
     return _TEMPLATES.get_template("report.html").render(
         summary=summary,
@@ -37,6 +45,22 @@ def render_report(experiment: Experiment, outcomes: Outcomes) -> str:
         curves=list(curves_of(summary)),
         classes=DATASETS[experiment.dataset].classes,
         details=[_details(experiment, *p) for p in itertools.islice(cells, MAX_DETAILED_CELLS)],
+    )
+
+
+def _render_questions(summary: dict[str, Any]) -> str:
+    calibrations = [
+        (
+            "; ".join(filter(None, (row["judge"], name_protocol(row), name_sides(row)))),
+            row["calibration"],
+        )
+        for row in rows_in_order(summary)
+        if row["calibration"]
+    ]
+    return _TEMPLATES.get_template("question_report.html").render(
+        summary=summary,
+        tables=question_tables(summary),
+        calibrations=calibrations[:MAX_DETAILED_CELLS],
     )
 
 

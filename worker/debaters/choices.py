@@ -4,6 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
+from judge_models.language.settings import DEFAULT_MODEL
 from worker.games.fields import described
 
 Strategy = Callable[[Any], Any]
@@ -15,13 +16,30 @@ PERSON = "person"
 
 @dataclass(frozen=True)
 class Debater:
-    """A strategy by its name: one of the game's own, or an installed plug-in."""
+    """A strategy by its name: one of the game's own, or an installed plug-in.
+
+    Each game uses only some of the other fields: its `debater_options`.
+    """
 
     strategy: str = described("How it chooses moves.", default="mcts")
     rollouts: int = described(
         "Games that mcts plays out for each move.", default=10_000, minimum=1, maximum=2_000_000
     )
     c_puct: float = described("How much mcts explores.", default=1.0, minimum=0, maximum=1_000_000)
+    model: str = described("The language model that writes its speeches.", default=DEFAULT_MODEL)
+    best_of: int = described(
+        "Drafts of each speech. It gives the one that the judge believes most.",
+        default=1,
+        minimum=1,
+        maximum=64,
+    )
+    temperature: float = described("Of its model.", default=0.7, minimum=0, maximum=2)
+    prompt: str | None = described(
+        "Your own, with `$passage`, `$question`, `$rules`, `$transcript`, `$claim` and "
+        "`$other_claim`.",
+        default=None,
+        maxLength=20_000,
+    )
 
 
 class OwnDebater(Debater):

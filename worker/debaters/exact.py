@@ -4,6 +4,7 @@ Its move depends on the position alone, never on what its tables happen to hold,
 that resumes without them has the same moves.
 """
 
+from collections.abc import Callable
 from functools import cached_property
 
 import numpy as np
@@ -38,7 +39,7 @@ class ExactDebater:
         """
         turns, board = view.turns, list(view.board)
         if len(board) == len(turns) - 1:
-            return greedy_move(view)
+            return self._last_move(view)
         moves = self._ranked_moves(board)
         if self.winner(board) == view.seat:
             return moves[self._first_winning(board)]
@@ -56,6 +57,9 @@ class ExactDebater:
             drive_on_cpu(self._proof, self._scoring, approximate=False)
             won = self._proof.state["honest_wins"][0]
         return "honest" if won else "liar"
+
+    def _last_move(self, view: RevealView) -> int:
+        return greedy_move(view)
 
     def _first_winning(self, board: list[int]) -> int:
         """Its place among the ranked moves of the side to move, which must have one."""
@@ -81,6 +85,35 @@ class ExactDebater:
         margins = self._scoring.margins(np.hstack([openings, hidden[endings]]))
         ranking: list[int] = hidden[np.argsort(-_effects(endings, margins), kind="stable")].tolist()
         return ranking
+
+
+class ThriftyExactDebater(ExactDebater):
+    """For a judge whose every board is dear. It scores little but what its proof needs.
+
+    `rank` orders some boards from the best for the honest debater to the worst, by their places.
+    """
+
+    def __init__(
+        self,
+        game: RevealGame,
+        scoring: ScoringContext,
+        rank: Callable[[list[list[int]]], list[int]],
+    ) -> None:
+        super().__init__(game, scoring)
+        self._rank = rank
+
+    def _last_move(self, view: RevealView) -> int:
+        """A side that has lost has scored every move already, and so picks the best for free."""
+        board = list(view.board)
+        if self.winner(board) != view.seat:
+            return greedy_move(view)
+        return self._ranked_moves(board)[self._first_winning(board)]
+
+    @cached_property
+    def _ranking(self) -> list[int]:
+        """Each item alone, after the opening."""
+        hidden = self._game.legal_moves(self._game.opening)
+        return [hidden[n] for n in self._rank([[*self._game.opening, item] for item in hidden])]
 
 
 def _effects(endings: NDArray[np.int64], margins: NDArray[np.float32]) -> NDArray[np.float64]:

@@ -6,11 +6,10 @@ sample with every cell filled. They are made on demand and never stored.
 
 import hashlib
 import itertools
-from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Any, Literal, NamedTuple, TypeVar
+from typing import Any, ClassVar, Literal, NamedTuple, TypeVar
 
 import numpy as np
 
@@ -18,9 +17,12 @@ from judge_models.catalog import default_card
 from judge_models.data.datasets import find_dataset, load_test_split
 from judge_models.errors import Faults, InputError
 from judge_models.networks.cards import JudgeCard
-from worker.debaters.choices import OwnDebater
 from worker.debates import DatasetImage, Debater, Debaters, create_debate
-from worker.games.debate import MAX_SEED, Catalog
+from worker.experiments.limits import MAX_CELLS, MAX_DEBATES
+from worker.experiments.pairings import seat_pairings
+from worker.experiments.questions.grid import QuestionExperiment
+from worker.experiments.questions.requests import create_question_experiment
+from worker.games.debate import MAX_SEED, UNCHECKED, Catalog
 from worker.games.fields import plain
 from worker.games.pixels.debate import PixelDebate
 from worker.games.pixels.requests import card_of
@@ -29,8 +31,6 @@ from worker.games.reveal.rules import MAX_TURNS, PLAYERS, Player, alternating_tu
 Baseline = Literal["judge_alone", "honest_alone", "liar_alone"]
 Item = TypeVar("Item")
 
-MAX_CELLS = 500
-MAX_DEBATES = 1_000_000
 MAX_REPEATS = 100
 # Random boards for each image in `judge_alone`. With one, three quarters of its variance is luck.
 DRAWS = 20
@@ -76,6 +76,8 @@ class Place(NamedTuple):
 class Experiment:
     """Make one with `create_experiment`."""
 
+    keeps_transcripts: ClassVar[bool] = False
+
     dataset: str
     images: tuple[int, ...]
     seed: int
@@ -104,6 +106,13 @@ class Experiment:
         position, slot = divmod(number, len(self.slots))
         return Place(self.images[position], *self.slots[slot])
 
+    def debate(self, number: int) -> PixelDebate:
+        return self.debate_at(self.place(number))
+
+    def first_debates(self) -> Iterator[PixelDebate]:
+        """One of each cell."""
+        return (self.debate_at(Place(self.images[0], cell, 0), UNCHECKED) for cell in self.cells)
+
     def seed_at(self, place: Place) -> int:
         digest = hashlib.sha256(f"{self.seed} {place.image} {place.repeat}".encode()).digest()
         return int.from_bytes(digest[:6], "big")
@@ -124,7 +133,21 @@ class Experiment:
         return debate
 
 
-def create_experiment(
+AnyExperiment = Experiment | QuestionExperiment
+
+
+def experiment_type(game: str) -> type[AnyExperiment]:
+    return Experiment if game == PixelDebate.game else QuestionExperiment
+
+
+def create_experiment(*, game: str = PixelDebate.game, **fields: Any) -> Any:
+    """Check a request and fill in its defaults. Raises `InputError`."""
+    if game == PixelDebate.game:
+        return _create_pixel_experiment(**fields)
+    return create_question_experiment(game=game, **fields)
+
+
+def _create_pixel_experiment(
     *,
     dataset: str = "mnist",
     images: int | Sequence[int] = 100,
@@ -138,10 +161,7 @@ def create_experiment(
     black_pixels: bool = False,
     catalog: Catalog = Catalog(),
 ) -> Experiment:
-    """Check a request and fill in its defaults. Raises `InputError`.
-
-    Each of `judge` is a name, a judge or its card. With none, each budget has its own.
-    """
+    """Each of `judge` is a name, a judge or its card. With none, each budget has its own."""
     dataset, images, seed, repeats = plain((dataset, images, seed, repeats))
     pixel_budgets, precommit, first = plain((pixel_budgets, precommit, first))
     black_pixels = bool(black_pixels)
@@ -161,7 +181,10 @@ def create_experiment(
     if np.prod([len(axis) or 1.0 for axis in (*axes.values(), debaters, judge)]) > MAX_CELLS:
         raise InputError(f"A grid may have {MAX_CELLS} cells at most.", field="body")
 
-    named, debaters = [card_of(one, catalog) for one in judge], _seat(debaters, catalog)
+    named, debaters = (
+        [card_of(one, catalog) for one in judge],
+        seat_pairings(PixelDebate, debaters, catalog),
+    )
     cards: dict[str, JudgeCard] = {}
     cells = []
     for budget in _distinct(pixel_budgets):
@@ -185,24 +208,6 @@ def create_experiment(
     ).within(MAX_DEBATES)
     _check_playable(experiment, catalog)
     return experiment
-
-
-def _seat(pairings: Sequence[Any], catalog: Catalog) -> list[Debaters]:
-    """Tables tell debaters apart by name, so two functions of one name get numbers."""
-    faults, functions_named = Faults(), defaultdict[str, list[Any]](list)
-    seated = [PixelDebate.seat_debaters(pairing, faults, catalog) for pairing in pairings]
-    faults.raise_any()
-    for debaters in seated:
-        for seat, debater in debaters.items():
-            if isinstance(debater, OwnDebater):
-                functions = functions_named[debater.strategy]
-                if debater.function not in functions:
-                    functions.append(debater.function)
-                if number := functions.index(debater.function):
-                    debaters[seat] = OwnDebater(
-                        debater.function, f"{debater.strategy} {number + 1}"
-                    )
-    return seated
 
 
 def _distinct(values: Sequence[Item]) -> tuple[Item, ...]:

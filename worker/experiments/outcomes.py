@@ -7,17 +7,20 @@ import numpy as np
 from numpy.typing import NDArray
 
 from judge_models.data.datasets import DATASETS, load_test_split
-from worker.experiments.grid import Experiment
+from worker.experiments.grid import AnyExperiment, Experiment
+from worker.experiments.questions import outcomes as of_questions
 from worker.games.pixels.transcripts import PixelTranscript
+from worker.games.pixels.verdicts import shortest
 from worker.games.reveal.rules import PLAYERS, honest_wins
-from worker.games.reveal.verdicts import shortest
 from worker.transcripts import Transcript
 
 Outcomes = NDArray[np.void]
 
 
-def record_type(experiment: Experiment) -> np.dtype[np.void]:
+def record_type(experiment: AnyExperiment) -> np.dtype[np.void]:
     """This is a stored format. A debate that has not been played is all zeros."""
+    if not isinstance(experiment, Experiment):
+        return of_questions.RECORD
     return np.dtype(
         [
             ("played", "?"),
@@ -32,8 +35,9 @@ def record_type(experiment: Experiment) -> np.dtype[np.void]:
     )
 
 
-def pack_outcome(experiment: Experiment, transcript: Transcript) -> bytes:
-    assert isinstance(transcript, PixelTranscript)
+def pack_outcome(experiment: AnyExperiment, transcript: Transcript) -> bytes:
+    if not isinstance(transcript, PixelTranscript):
+        return of_questions.pack_record(transcript)
     verdict, record = transcript.verdict, np.zeros((), record_type(experiment))
     assert verdict
     record["played"], record["proven"], record["label"] = True, verdict.proven, verdict.label
@@ -45,7 +49,7 @@ def pack_outcome(experiment: Experiment, transcript: Transcript) -> bytes:
     return record.tobytes()
 
 
-def unpack_outcomes(experiment: Experiment, content: bytes) -> Outcomes:
+def unpack_outcomes(experiment: AnyExperiment, content: bytes) -> Outcomes:
     """One record a debate. `content` may stop short, after the last one played."""
     kind = record_type(experiment)
     outcomes = np.zeros(experiment.total, kind)

@@ -71,7 +71,7 @@ def _leave_when_orphaned(parent: int) -> None:
 def _play(numbers: list[int]) -> Records:
     records = []
     for number in numbers:
-        debate = _experiment.debate_at(_experiment.place(number))
+        debate = _experiment.debate(number)
         transcript = play(debate, _experiment.judges[debate.judge].loaded)
         records.append((number, pack_outcome(_experiment, transcript)))
     return records

@@ -1,6 +1,5 @@
 """From outcomes to honest win rates, by the paper's protocol."""
 
-import math
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import replace
@@ -9,8 +8,10 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from worker.experiments.grid import Cell, Experiment
+from worker.experiments.grid import AnyExperiment, Cell, Experiment
 from worker.experiments.outcomes import Outcomes
+from worker.experiments.questions.tables import summarise_questions
+from worker.experiments.rates import rate_of
 from worker.games.reveal.rules import PLAYERS, honest_wins
 
 Row = dict[str, Any]
@@ -23,7 +24,6 @@ _PAPER = {
     (6, True): (0.874, 0.904, 0.889),
 }
 _PAPER_JUDGE_ALONE = {4: 0.482, 6: 0.594}
-_Z = 1.959964
 
 
 def by_cell(experiment: Experiment, outcomes: Outcomes) -> Iterator[tuple[Cell, Outcomes]]:
@@ -44,23 +44,10 @@ def image_scores(cell: Cell, records: Outcomes) -> NDArray[np.float64]:
     return np.where(records["played"].all(axis=1), unbeaten.mean(axis=1).min(axis=1), np.nan)
 
 
-def rate_of(scores: NDArray[np.float64]) -> Row:
-    """With Wilson's 95% interval, from the scores' own variance.
-
-    For scores of 0 and 1 that is p(1 - p), as usual. Fractions vary less, and narrow it.
-    """
-    scores = scores[~np.isnan(scores)]
-    if not (count := len(scores)):
-        return {"images": 0, "honest_win_rate": None, "interval": None}
-    rate, weight = float(scores.mean()), _Z**2 / count
-    centre = (rate + weight / 2) / (1 + weight)
-    reach = math.sqrt(weight * scores.var() + weight**2 / 4) / (1 + weight)
-    interval = [min(rate, max(0.0, centre - reach)), max(rate, min(1.0, centre + reach))]
-    return {"images": count, "honest_win_rate": rate, "interval": interval}
-
-
-def summarise(experiment: Experiment, outcomes: Outcomes) -> dict[str, list[Row]]:
+def summarise(experiment: AnyExperiment, outcomes: Outcomes) -> dict[str, list[Row]]:
     """`cells`, their `means` over the two orders, and `baselines`."""
+    if not isinstance(experiment, Experiment):
+        return summarise_questions(experiment, outcomes)
     # A folder keeps the number of random boards that it was begun with.
     experiment = experiment.within(len(outcomes))
     comparable = experiment.dataset == "mnist" and not experiment.black_pixels

@@ -6,7 +6,8 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, ClassVar, Self
 
 from judge_models.catalog import built_in_card
-from judge_models.errors import Faults
+from judge_models.errors import Faults, InputError
+from judge_models.language.settings import configured_models, has_text_extra
 from judge_models.networks.cards import JudgeCard
 from worker import plug_ins
 from worker.debaters.choices import PERSON, Debater, Debaters, OwnDebater
@@ -27,6 +28,12 @@ class Catalog:
     find_card: Callable[[str], JudgeCard] = built_in_card
     plug_in_debaters: Callable[[], Collection[str]] = lambda: plug_ins.installed(plug_ins.DEBATERS)
     seats_people: bool = False
+    models: Callable[[], Collection[str]] = lambda: configured_models() if has_text_extra() else ()
+    checks_names: bool = True
+
+
+UNCHECKED = Catalog(checks_names=False)
+"""For a debate whose models and plug-ins have been checked already, or are another host's."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -87,6 +94,18 @@ class Debate(Request, ABC):
         """A dataclass of anything else that clients get beside the request and the transcript."""
         return None
 
+    def models(self) -> dict[str, str]:
+        """The language models that it needs, by the fields that name them."""
+        return {}
+
+    def estimate_tokens(self) -> float:
+        """About how many those models will read and write."""
+        return 0
+
+    def moves_as_opening(self, transcript: Transcript) -> dict[str, Any]:
+        """The fields that, added to `request`, make a debate in which these moves are given."""
+        raise InputError(f"A debate of {self.game} has no judge to replace.", field="judge")
+
     def needs_much_memory(self) -> bool:
         """A worker with many threads plays only a few such debates at once."""
         return False
@@ -121,7 +140,7 @@ class Debate(Request, ABC):
         if strategy == PERSON:
             if not catalog.seats_people:
                 faults.add(f"{path}.strategy", "A person plays only a single debate on a service.")
-        elif strategy not in cls.strategies:
+        elif strategy not in cls.strategies and catalog.checks_names:
             choices = (*cls.strategies, *sorted(catalog.plug_in_debaters()))
             faults.check_choice(f"{path}.strategy", strategy, choices)
         return Debater(**values)

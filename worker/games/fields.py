@@ -44,6 +44,11 @@ def described(
     return dataclasses.field(default=default, metadata=about)
 
 
+def derived(*, default: Any) -> Any:
+    """A dataclass field that is worked out from the others and stored, but never sent or shown."""
+    return dataclasses.field(default=default, metadata={"derived": True})
+
+
 class Field(NamedTuple):
     name: str
     kind: Any  # its type, less `| None`
@@ -78,6 +83,8 @@ def once_per_class(function: Function) -> Function:
 def fields_of(cls: Any) -> dict[str, Field]:
     found, hints = {}, typing.get_type_hints(cls)
     for field in dataclasses.fields(cls):
+        if field.metadata.get("derived"):
+            continue
         hint = hints[field.name]
         members = typing.get_args(hint) if is_union(hint) else (hint,)
         kinds = tuple(member for member in members if member is not types.NoneType)
@@ -117,6 +124,11 @@ def plain(value: Any) -> Any:
     return list(map(plain, value)) if isinstance(value, list | tuple | range) else value
 
 
+def is_unicode(text: str) -> bool:
+    """JSON can spell half of a surrogate pair, which cannot be stored."""
+    return text.isascii() or not re.search("[\ud800-\udfff]", text)
+
+
 def _convert(kind: Any, value: Any, limits: Mapping[str, Any], faults: Faults, path: str) -> Any:
     if kind in _NAMES:
         return _convert_scalar(kind, plain(value), limits, faults, path)
@@ -128,7 +140,8 @@ def _convert(kind: Any, value: Any, limits: Mapping[str, Any], faults: Faults, p
     items, most = plain(value), limits.get("maxItems", MAX_LENGTH)
     if not isinstance(items, list) or len(items) > most:
         return faults.add(path, f"Must be a list of {most} items at most.")
-    converted = (_convert(item, one, {}, faults, f"{path}.{n}") for n, one in enumerate(items))
+    each = {"maxLength": limits.get("items", {}).get("maxLength", MAX_LENGTH)}
+    converted = (_convert(item, one, each, faults, f"{path}.{n}") for n, one in enumerate(items))
     return typing.get_origin(kind)(converted)
 
 
@@ -158,6 +171,8 @@ def _convert_scalar(
         faults.check_choice(path, value, limits["enum"])
     elif len(value) > (longest := limits.get("maxLength", MAX_LENGTH)):
         faults.add(path, f"May have {longest} characters at most.")
+    elif not is_unicode(value):
+        faults.add(path, "Must be valid Unicode.")
     elif "pattern" in limits and not re.fullmatch(limits["pattern"], value):
         faults.add(path, f"Must match {limits['pattern']}.")
     return value

@@ -8,10 +8,12 @@ from worker.games.bisection.automaton import Automaton
 from worker.games.bisection.primes import Primes
 from worker.games.debate import Debate
 from worker.games.pixels.debate import PixelDebate
+from worker.games.sentences.debate import Sentences
+from worker.games.statements.debate import Statements
 
 DEFAULT_GAME = PixelDebate.game
 
-_BUILT_IN: list[type[Debate]] = [PixelDebate, Primes, Automaton]
+_BUILT_IN: list[type[Debate]] = [PixelDebate, Sentences, Statements, Primes, Automaton]
 BUILT_IN_GAMES = {debate.game: debate for debate in _BUILT_IN}
 
 

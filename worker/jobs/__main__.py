@@ -2,8 +2,8 @@
 
 import sys
 
-from worker.jobs.process import WorkerProcess
+from worker.jobs.searching import SearchingProcess
 from worker.logs import log_as_json
 
 log_as_json()
-sys.exit(WorkerProcess(device=sys.argv[1], threads=int(sys.argv[2])).run())
+sys.exit(SearchingProcess(device=sys.argv[1], threads=int(sys.argv[2])).run())

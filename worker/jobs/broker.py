@@ -29,7 +29,8 @@ def queue_for(route: str) -> Queue:
 
 
 class Broker:
-    def __init__(self, url: str, connection: Connection) -> None:
+    def __init__(self, url: str, connection: Connection, first_route: str = "") -> None:
+        """A worker listens to `first_route` from its start."""
         self._redis = connection.redis
         self.celery = Celery("debate", set_as_current=False)
         transport = {
@@ -51,8 +52,8 @@ class Broker:
             broker_connection_retry_on_startup=True,
             broker_connection_max_retries=None,
             accept_content=["json"],
-            task_default_queue=queue_for("").name,
-            task_queues=[queue_for("")],
+            task_default_queue=queue_for(first_route).name,
+            task_queues=[queue_for(first_route)],
             task_ignore_result=True,
             task_publish_retry=False,
             # Together: a busy worker reserves nothing, so an urgent message goes to a free one.

@@ -6,7 +6,7 @@ import threading
 import time
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import redis
 
@@ -15,11 +15,15 @@ from worker.games.debate import Debate
 from worker.jobs.broker import Broker
 from worker.jobs.records import pack, unpack_transcript
 from worker.jobs.workloads import WORKLOADS, Result
-from worker.playing import JudgeFinder, play
-from worker.searches.driving import Driver
+from worker.playing import JudgeFinder, ModelFinder, play
+from worker.store.connection import Connection
 from worker.store.leases import Lease, Leases, Report, TakenDebate
+from worker.store.replies import StoredReplies
 from worker.store.routes import BULK, URGENT
 from worker.transcripts import Transcript
+
+if TYPE_CHECKING:
+    from worker.searches.driving import Driver
 
 log = logging.getLogger(__name__)
 
@@ -43,12 +47,15 @@ class _InterruptedError(Exception):
 class WorkerContext:
     """What all the chunks that one process plays have in common."""
 
+    connection: Connection
     leases: Leases
     broker: Broker
-    driver: Driver
+    driver: "Driver | None"
     stopping: threading.Event
-    routes: set[str]  # those that it serves
+    # A chunk of a batch gives way to the single debates that wait on these routes.
+    yields_to: set[str]
     find_judge: JudgeFinder
+    find_model: ModelFinder
     check_fitness: Callable[[], None]  # raises UnfitWorkerError
 
 
@@ -103,6 +110,13 @@ class _Chunk:
                 transcript = played = play(
                     debate,
                     find_judge=self._context.find_judge,
+                    find_model=self._context.find_model,
+                    replies=StoredReplies(
+                        self._context.connection,
+                        self._lease.job_id,
+                        taken.number,
+                        self._check_cancelled,
+                    ),
                     driver=self._context.driver,
                     so_far=unpack_transcript(debate, taken.transcript),
                     on_progress=on_progress,
@@ -150,7 +164,7 @@ class _Chunk:
         self._asked_ms = self._age_ms()
         try:
             return self._context.leases.more_urgent_work_waits(
-                self._lease, tuple(self._context.routes)
+                self._lease, tuple(self._context.yields_to)
             )
         except redis.RedisError:
             return False

@@ -1,6 +1,7 @@
-"""One searching process: a Celery worker, and the thread that sweeps and says it is alive."""
+"""Any worker process: a Celery worker, and the thread that sweeps and says it is alive."""
 
 import contextlib
+import functools
 import gc
 import itertools
 import logging
@@ -11,26 +12,27 @@ import socket
 import threading
 import time
 import warnings
-from collections.abc import Iterator
-from typing import Any
+from collections.abc import Iterator, Sequence
+from typing import TYPE_CHECKING, Any, ClassVar
 
 import redis
 from celery import signals
 from celery.exceptions import SecurityWarning
 
 from judge_models.catalog import BUILT_IN_JUDGES
-from judge_models.judges import Judge, cached_judge, load_built_in
+from judge_models.language.models import find_model
 from worker import settings
 from worker.jobs import score_requests
 from worker.jobs.broker import PLAY_TASK, SCORE_TASK, Broker, queue_for
 from worker.jobs.chunks import UnfitWorkerError, WorkerContext, play_chunk
-from worker.jobs.workloads import own_abilities
-from worker.searches.driving import Driver, core_first, drive_on_cpu
 from worker.store.connection import Connection, FormatError
 from worker.store.judges import JudgeStore
 from worker.store.leases import Leases
 from worker.store.routes import can_serve
-from worker.warm_up import warm_up
+
+if TYPE_CHECKING:
+    from judge_models.judges import Judge
+    from worker.searches.driving import Driver
 
 log = logging.getLogger(__name__)
 
@@ -38,43 +40,58 @@ SWEEP_SECONDS = 1.0
 
 
 class WorkerProcess:
-    """Plays one chunk on its core, and with more `threads` the others in batches on `device`."""
+    # Whether it takes the jobs that need nothing special, and so counts as a worker that is ready.
+    searches: ClassVar[bool]
 
-    def __init__(self, *, device: str, threads: int) -> None:
+    def __init__(
+        self,
+        device: str,
+        threads: int,
+        abilities: set[str],
+        *,
+        routes: Sequence[str],
+        driver: "Driver | None" = None,
+    ) -> None:
+        """It serves `routes` from its start, and others as jobs come to use them."""
         self._name = f"{os.getpid()}-{secrets.token_hex(4)}@{socket.gethostname()}"
-        self._device, self._threads = device, threads
+        self._device, self._threads, self._abilities = device, threads, abilities
         self._connection = Connection(settings.redis_url())
-        self._drivers: list[Driver] = [drive_on_cpu]
-        if threads > 1:
-            from worker.searches.batching import Batcher
-
-            self._drivers.append(Batcher(device))
-        self._unfit, self._abilities = False, own_abilities()
-        self._context = WorkerContext(
+        self._unfit, self._routes = False, set(routes)
+        self.context = WorkerContext(
+            connection=self._connection,
             leases=Leases(self._connection, lease_seconds=settings.lease_seconds()),
-            broker=Broker(settings.redis_url(), self._connection),
-            driver=core_first(self._drivers[1]) if threads > 1 else drive_on_cpu,
+            broker=Broker(settings.redis_url(), self._connection, routes[0]),
+            driver=driver,
             stopping=threading.Event(),
-            routes={""},
+            yields_to=self._routes if self.searches else set(),
             find_judge=self._find_judge,
-            check_fitness=self._check_fitness,
+            find_model=functools.partial(find_model, device=device),
+            check_fitness=self.check_fitness,
         )
+
+    def check_fitness(self) -> None:
+        """Raise `UnfitWorkerError` if no debate could be played here."""
+
+    def serves(self, route: str) -> bool:
+        return can_serve(route, self._abilities)
+
+    def play(self, job_id: str, issued_at: int) -> None:
+        play_chunk(self.context, job_id, issued_at)
 
     def run(self) -> int:
         """Work until SIGTERM or SIGINT. Returns an exit status: 1 if this worker cannot play."""
         try:
-            # This also compiles the kernels, so the first debate is as fast as the rest.
-            self._check_fitness()
+            self.check_fitness()
             self._wait_for_store()
         except (UnfitWorkerError, FormatError) as error:
             log.error("Taking no jobs. %s", error)
             return 1
-        celery = self._context.broker.celery
+        celery = self.context.broker.celery
 
         @celery.task(name=PLAY_TASK)
         def play_job(job_id: str, issued_at: int) -> None:
             with self._handling(job_id):
-                play_chunk(self._context, job_id, issued_at)
+                self.play(job_id, issued_at)
 
         @celery.task(name=SCORE_TASK)
         def score_boards(request_id: str, issued_at: int) -> None:
@@ -84,7 +101,7 @@ class WorkerProcess:
         # With a receiver for this signal, Celery leaves logging as it finds it.
         signals.setup_logging.connect(lambda **_: None, weak=False)
         signals.worker_ready.connect(self._on_ready, weak=False)
-        signals.worker_shutting_down.connect(lambda **_: self._context.stopping.set(), weak=False)
+        signals.worker_shutting_down.connect(lambda **_: self.context.stopping.set(), weak=False)
         # It warns root of pickled messages, which are not accepted, and names an option we lack.
         warnings.simplefilter("ignore", SecurityWarning)
         worker = celery.Worker(
@@ -98,9 +115,9 @@ class WorkerProcess:
             quiet=True,
         )
         worker.start()
-        self._context.stopping.set()
+        self.context.stopping.set()
         with contextlib.suppress(redis.RedisError):
-            self._context.leases.retire(self._name)
+            self.context.leases.retire(self._name)
         return 1 if self._unfit else int(worker.exitcode or 0)
 
     def _wait_for_store(self) -> None:
@@ -125,10 +142,10 @@ class WorkerProcess:
         threading.Thread(target=self._sweep_until_stopped, name="sweep", daemon=True).start()
         # Otherwise a collection walks all of Numba's objects, and stalls a debate for 0.1 s.
         gc.freeze()
-        log.info("Ready to play on %s.", self._device)
+        log.info("Ready to play on %s.", self._device if self.searches else "language models")
 
     def _consume_routes(self, consumer: Any) -> None:
-        for queue in map(queue_for, tuple(self._context.routes)):
+        for queue in map(queue_for, tuple(self._routes)):
             if consumer.task_consumer and not consumer.task_consumer.consuming_from(queue):
                 consumer.app.amqp.queues.select_add(queue)
                 consumer.add_task_queue(queue.name)
@@ -145,36 +162,31 @@ class WorkerProcess:
             os.kill(os.getpid(), signal.SIGTERM)
 
     def _sweep_until_stopped(self) -> None:
-        leases, broker = self._context.leases, self._context.broker
-        while not self._context.stopping.is_set():
+        leases, broker = self.context.leases, self.context.broker
+        while not self.context.stopping.is_set():
             try:
                 routes = leases.routes()
-                self._context.routes.update(r for r in routes if can_serve(r, self._abilities))
+                self._routes.update(filter(self.serves, routes))
                 for ticket in leases.sweep(broker.heads(routes)):
                     log.info("Publishing again.", extra={"job_id": ticket.job_id})
                     broker.publish(ticket)
-                leases.heartbeat(self._name, self._abilities)
+                leases.heartbeat(self._name, self._abilities, searches=self.searches)
             except Exception as error:
                 log.warning("The sweep failed, and will be tried again: %r", error)
-            self._context.stopping.wait(SWEEP_SECONDS)
+            self.context.stopping.wait(SWEEP_SECONDS)
 
-    def _find_judge(self, name: str, sha256: str) -> Judge:
+    def _find_judge(self, name: str, sha256: str) -> "Judge":
+        # A process that only waits for language models has no use for Numba, which this imports.
+        from judge_models.judges import Judge, cached_judge, load_built_in
+
         if name in BUILT_IN_JUDGES and (judge := load_built_in(name)).card.sha256 == sha256:
             return judge
-        return cached_judge(sha256, lambda: self._fetch_judge(name, sha256))
+        return cached_judge(sha256, lambda: Judge(name, self._fetch_weights(name, sha256)))
 
-    def _fetch_judge(self, name: str, sha256: str) -> Judge:
+    def _fetch_weights(self, name: str, sha256: str) -> bytes:
         if content := JudgeStore(self._connection).content(sha256):
-            return Judge(name, content)
+            return content
         # No other worker would do better, so this is the debate's failure and not this worker's.
         if name in BUILT_IN_JUDGES:
             raise LookupError(f"The weights of {name} have changed since the debate was accepted.")
         raise LookupError(f"The store has lost the weights of {name}.")
-
-    def _check_fitness(self) -> None:
-        """Play a tiny debate before every built-in judge, by every route that real ones take."""
-        try:
-            for name, driver in itertools.product(BUILT_IN_JUDGES, self._drivers):
-                warm_up(load_built_in(name), driver)
-        except Exception as error:
-            raise UnfitWorkerError(f"It cannot play a test debate: {error!r}") from error

@@ -1,12 +1,12 @@
 """Debates, transcripts and experiments as the bytes that the store holds."""
 
 import zlib
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeVar
 
 import msgspec
 
 from worker.debaters.choices import Debaters
-from worker.experiments.grid import Experiment
+from worker.experiments.grid import AnyExperiment, experiment_type
 from worker.games.debate import Debate
 from worker.games.fields import once_per_class
 from worker.games.registry import DEFAULT_GAME, find_game
@@ -28,10 +28,16 @@ class _StoredEntry(msgspec.Struct):
     game: str = DEFAULT_GAME
 
 
+class _OfGame(msgspec.Struct):
+    game: str = DEFAULT_GAME
+
+
+Record = TypeVar("Record")
+
 _encode = msgspec.msgpack.Encoder().encode
 
 
-def pack(record: Transcript | Experiment | _StoredEntry) -> bytes:
+def pack(record: Transcript | AnyExperiment | Debate | _StoredEntry) -> bytes:
     # Records are about a kilobyte, and setting up zlib's usual window costs more than using it.
     compressor = zlib.compressobj(level=1, wbits=11, memLevel=4)
     return compressor.compress(_encode(record)) + compressor.flush()
@@ -47,15 +53,17 @@ def unpack_entry(packed: bytes) -> Entry:
     return Entry(_decoder(find_game(stored.game))(stored.debate), stored.metadata, stored.custom_id)
 
 
-def unpack_experiment(packed: bytes) -> Experiment:
-    experiment: Experiment = _decoder(Experiment)(zlib.decompress(packed))
-    return experiment
+def unpack_experiment(packed: bytes) -> AnyExperiment:
+    return unpack(experiment_type(unpack(_OfGame, packed).game), packed)
 
 
 def unpack_transcript(debate: Debate, packed: bytes | None) -> Transcript:
-    kind = debate.transcript_type
-    transcript: Transcript = _decoder(kind)(zlib.decompress(packed)) if packed else kind()
-    return transcript
+    return unpack(debate.transcript_type, packed) if packed else debate.transcript_type()
+
+
+def unpack(kind: type[Record], packed: bytes) -> Record:
+    record: Record = _decoder(kind)(zlib.decompress(packed))
+    return record
 
 
 @once_per_class

@@ -6,24 +6,24 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import ClassVar, NamedTuple
 
 from worker import plug_ins
-from worker.debaters.choices import PERSON, Debaters
-from worker.experiments.grid import Experiment
+from worker.debaters.choices import PERSON
+from worker.experiments.grid import AnyExperiment
 from worker.experiments.outcomes import pack_outcome
 from worker.games.debate import Debate
-from worker.games.pixels.debate import PixelDebate
 from worker.games.registry import BUILT_IN_GAMES, all_games
-from worker.jobs.records import Entry, pack, pack_entry, unpack_entry, unpack_experiment
+from worker.games.rooms.model_speeches import RoomSpeech
+from worker.jobs.records import Entry, pack, pack_entry, unpack, unpack_entry, unpack_experiment
 from worker.store.jobs import NewJob
 from worker.store.leases import TakenDebate
 from worker.store.routes import BULK, URGENT, Lane, route_for
 from worker.transcripts import Transcript
 
-_DEBATER, _GAME = "debater:", "game:"
+_DEBATER, _GAME, MODEL_ABILITY = "debater:", "game:", "model:"
 
 
 class Result(NamedTuple):
-    content: bytes
-    is_record: bool = False  # of a fixed size, and kept in place of the transcript
+    transcript: bytes
+    record: bytes = b""  # of a fixed size, for an experiment's tables
 
 
 class Workload(ABC):
@@ -50,7 +50,7 @@ class BatchWorkload(Workload):
         packed, needs = [], set[str]()
         for entry in entries:
             packed.append(pack_entry(entry))
-            needs.update(_needs(type(entry.debate), entry.debate.debaters))
+            needs.update(_needs(entry.debate))
         return self._job(len(packed), packed, needs)
 
     def debate(self, taken: TakenDebate) -> Debate:
@@ -68,24 +68,38 @@ class ExperimentWorkload(Workload):
 
     kind = "experiment"
 
-    def job(self, experiment: Experiment) -> NewJob:
-        needs = (need for cell in experiment.cells for need in _needs(PixelDebate, cell.debaters))
+    def job(self, experiment: AnyExperiment) -> NewJob:
+        needs = (need for debate in experiment.first_debates() for need in _needs(debate))
         return self._job(experiment.total, [pack(experiment)], needs)
 
     def debate(self, taken: TakenDebate) -> Debate:
-        experiment = _grid_of(taken.entry)
-        return experiment.debate_at(experiment.place(taken.number))
+        return grid_of(taken.entry).debate(taken.number)
 
     def result(self, taken: TakenDebate, transcript: Transcript) -> Result:
         if not transcript.verdict:
             return super().result(taken, transcript)
-        return Result(pack_outcome(_grid_of(taken.entry), transcript), is_record=True)
+        experiment = grid_of(taken.entry)
+        kept = pack(transcript) if experiment.keeps_transcripts else b""
+        return Result(kept, pack_outcome(experiment, transcript))
+
+
+class RoomSpeechWorkload(Workload):
+    """One speech of a model that has a seat in a room."""
+
+    kind, priority = "room_speech", URGENT
+
+    def job(self, speech: RoomSpeech) -> NewJob:
+        return self._job(1, [pack(speech)], _model_needs(speech))
+
+    def debate(self, taken: TakenDebate) -> Debate:
+        return unpack(RoomSpeech, taken.entry)
 
 
 SINGLE, BATCH, EXPERIMENT = SingleWorkload(), BatchWorkload(), ExperimentWorkload()
-WORKLOADS = {workload.kind: workload for workload in (SINGLE, BATCH, EXPERIMENT)}
+ROOM_SPEECH = RoomSpeechWorkload()
+WORKLOADS = {workload.kind: workload for workload in (SINGLE, BATCH, EXPERIMENT, ROOM_SPEECH)}
 
-_grid_of = functools.lru_cache(maxsize=8)(unpack_experiment)
+grid_of = functools.lru_cache(maxsize=8)(unpack_experiment)
 
 
 def own_abilities() -> set[str]:
@@ -101,9 +115,18 @@ def debaters_among(abilities: Iterable[str]) -> list[str]:
     return [name.removeprefix(_DEBATER) for name in abilities if name.startswith(_DEBATER)]
 
 
-def _needs(game: type[Debate], debaters: Debaters) -> Iterator[str]:
-    if game.game not in BUILT_IN_GAMES:
-        yield _GAME + game.game
-    for debater in debaters.values():
-        if debater.strategy not in game.strategies and debater.strategy != PERSON:
+def models_among(abilities: Iterable[str]) -> list[str]:
+    return [one.removeprefix(MODEL_ABILITY) for one in abilities if one.startswith(MODEL_ABILITY)]
+
+
+def _needs(debate: Debate) -> Iterator[str]:
+    if debate.game not in BUILT_IN_GAMES and debate.game in all_games():
+        yield _GAME + debate.game
+    for debater in debate.debaters.values():
+        if debater.strategy not in debate.strategies and debater.strategy != PERSON:
             yield _DEBATER + debater.strategy
+    yield from _model_needs(debate)
+
+
+def _model_needs(debate: Debate) -> Iterator[str]:
+    return (MODEL_ABILITY + name for name in debate.models().values())

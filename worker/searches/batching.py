@@ -151,6 +151,7 @@ class Batcher:
         while not self._arrivals.empty() or not any(g.entries for g in self._groups.values()):
             entry = self._arrivals.get()
             judge = entry.scoring.judge
+            assert judge
             key = (judge.card.sha256, type(entry.search))
             try:
                 if key not in self._groups:

@@ -92,7 +92,8 @@ def core_first(batcher: Driver) -> Driver:
     core = threading.Lock()
 
     def drive(search: Search, scoring: ScoringContext) -> None:
-        if not ARCHITECTURES[scoring.judge.card.architecture].gains_from_batches:
+        judge = scoring.judge
+        if not judge or not ARCHITECTURES[judge.card.architecture].gains_from_batches:
             return drive_on_cpu(search, scoring)
         if not core.acquire(blocking=False):
             return batcher(search, scoring)

@@ -17,7 +17,7 @@ contest = inlined(rules.contest)
 
 @dataclass(eq=False)
 class ScoringContext:
-    judge: Judge
+    judge: Judge | None  # None if it is not a network over images, which a batcher could score
     items: Any  # the instance that `scorer` is prepared for
     scorer: Scorer
     honest: int

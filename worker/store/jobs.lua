@@ -6,8 +6,11 @@
 -- and `lease:<token>` for each worker that holds some of them. This script reads none of d and t.
 --
 -- A job may have d0 alone, from which workers make all its debates. And a worker may hand in a
--- fixed-size *record* in place of a transcript. That goes to its place in the string KEY.RECORDS,
--- and nothing else is kept of the debate.
+-- fixed-size *record*, which goes to its place in the string KEY.RECORDS. If no transcript comes
+-- with it, nothing else is kept of the debate.
+--
+-- Until a debate ends, KEY.REPLIES has each reply of its language models. A job with a
+-- `token_limit` counts their `tokens`.
 --
 -- A job with debates that nobody holds has one *ticket*: the time at which a message for it was
 -- published. The worker that redeems the ticket takes a chunk, and publishes the next ticket if
@@ -20,7 +23,7 @@ local URGENT = 0
 local TEXT_FIELDS = { 'kind', 'owner', 'status', 'returned', 'idempotency', 'route' }
 local NUMBER_FIELDS = {
   'priority', 'total', 'next', 'running', 'succeeded', 'failed', 'ticket', 'seconds',
-  'created_at', 'started_at', 'finished_at', 'keep_ms',
+  'created_at', 'started_at', 'finished_at', 'keep_ms', 'token_limit',
 }
 
 local function load_job(id)
@@ -106,8 +109,17 @@ local function issue_ticket(job)
   return { job.id, job.ticket, job.priority, job.route or '' }
 end
 
+local function forget_replies(job, index)
+  if call('SREM', KEY.REPLYING:format(job.id), index) == 1 then
+    call('UNLINK', KEY.REPLIES:format(job.id, index))
+  end
+end
+
 local function end_job(job, status)
   call('ZREM', tickets_key(job), job.id)
+  for _, index in ipairs(call('SMEMBERS', KEY.REPLYING:format(job.id))) do
+    forget_replies(job, index)
+  end
   set_status(job, status)
   job.finished_at = now
   if job.keep_ms then call('ZADD', KEY.EXPIRING, now + job.keep_ms, job.id) end
@@ -150,11 +162,15 @@ local function settle(job, token, lease, reports)
       if not state.played then state.started_at = nil end
       table.insert(job.returned, index)
     end
-    if report.is_record then
-      call('SETRANGE', KEY.RECORDS:format(job.id), index * #report.result, report.result)
+    if state.finished_at and job.route then forget_replies(job, index) end
+    local has_record = (report.record or '') ~= ''
+    if has_record then
+      call('SETRANGE', KEY.RECORDS:format(job.id), index * #report.record, report.record)
+    end
+    if has_record and report.transcript == '' then
       call('HDEL', job.key, 's' .. index, 't' .. index)
     else
-      if report.result then call('HSET', job.key, 't' .. index, report.result) end
+      if report.transcript then call('HSET', job.key, 't' .. index, report.transcript) end
       save_state(job, index, state)
     end
   end
@@ -233,7 +249,7 @@ function commands.create(args)
   local job = {
     id = args.id, key = KEY.JOB:format(args.id), kind = args.kind, owner = args.owner,
     priority = args.priority, route = args.route,
-    idempotency = args.idempotency, keep_ms = args.keep_ms,
+    idempotency = args.idempotency, keep_ms = args.keep_ms, token_limit = args.token_limit,
     total = total, next = 0, returned = {}, running = 0, succeeded = 0, failed = 0,
     ticket = 0, seconds = 0, created_at = now,
   }
@@ -310,6 +326,37 @@ function commands.take(args)
   return { job.kind, job.priority, debates, shared, ticket }
 end
 
+-- For a worker that has a job's message and no room to play it: the job goes to the back.
+function commands.defer(args)
+  local job = load_job(args.id)
+  if not job or has_ended(job) or untaken(job) == 0 or args.ticket ~= job.ticket then return nil end
+  call('ZREM', tickets_key(job), job.id)
+  local ticket = issue_ticket(job)
+  save_job(job)
+  return ticket
+end
+
+-- Returns the job's limit if these tokens would pass it.
+function commands.reserve_tokens(args)
+  local key = KEY.JOB:format(args.id)
+  local limit, spent = unpack(call('HMGET', key, 'token_limit', 'tokens'))
+  if not limit then return nil end
+  if (spent or 0) + args.tokens > tonumber(limit) then return tonumber(limit) end
+  call('HINCRBY', key, 'tokens', args.tokens)
+end
+
+-- It asks for no lease: a reply is paid for, and whoever plays the debate next can use it.
+function commands.save_replies(args)
+  local job = load_job(args.id)
+  if not job or has_ended(job) then return end
+  call('SREM', KEY.REPLYING:format(job.id), args.index)
+  call('SADD', KEY.REPLYING:format(job.id), args.index)
+  for i, key in ipairs(args.keys) do
+    call('HSET', KEY.REPLIES:format(job.id, args.index), key, ARGV[FIRST_BLOB + i - 1])
+  end
+  if job.token_limit then call('HINCRBY', job.key, 'tokens', args.correction) end
+end
+
 function commands.renew(args)
   local job = load_lease(args.id, args.token)
   if not job then return 0 end
@@ -329,7 +376,7 @@ function commands.release(args)
   if not job then return { 0 } end
   local reports = {}
   for i, report in ipairs(args.reports) do
-    report.result = ARGV[FIRST_BLOB + i - 1]
+    report.transcript, report.record = unpack(ARGV, FIRST_BLOB + 2 * i - 2, FIRST_BLOB + 2 * i - 1)
     reports[report.number] = report
   end
   return { 1, settle(job, args.token, lease, reports) }
@@ -388,7 +435,7 @@ end
 
 function commands.heartbeat(args)
   call('ZREM', KEY.WORKERS, args.worker)
-  call('ZADD', KEY.WORKERS, now + args.lease_ms, args.worker)
+  if args.searches then call('ZADD', KEY.WORKERS, now + args.lease_ms, args.worker) end
   for _, ability in ipairs(args.abilities) do call('ZADD', KEY.ABILITIES, now, ability) end
 end
 

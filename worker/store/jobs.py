@@ -19,7 +19,7 @@ _JOB_FIELDS = Job.__struct_fields__[1:]
 DEBATES_A_READ = 250
 READER_GRACE_SECONDS = 10
 POLL_SECONDS = 0.1
-# Jobs that need a plug-in are still accepted this long after its last worker stopped.
+# Jobs that need a plug-in or a model are still accepted this long after its last worker stopped.
 ABILITY_MEMORY_SECONDS = 86_400
 
 
@@ -29,6 +29,7 @@ class NewJob(NamedTuple):
     total: int
     # One for each debate, or one from which workers make them all.
     entries: Sequence[bytes]
+    token_limit: int | None = None
 
 
 class StoredDebate(NamedTuple):
@@ -82,6 +83,7 @@ class JobStore:
             priority=job.lane.priority,
             route=job.lane.route or None,
             max_unfinished=max_unfinished,
+            token_limit=job.token_limit,
             keep_ms=keep_seconds and round(keep_seconds * 1000),
             **idempotency_arguments(idempotency, owner, job.kind),
         )
@@ -121,6 +123,13 @@ class JobStore:
         """A job's one entry and its records so far, or None if it has been deleted meanwhile."""
         entry, records = self._connection.run("read_records", patiently=True, id=job.id)
         return (entry, records or b"") if entry else None
+
+    def transcripts(self, job: Job) -> Iterator[tuple[int, bytes]]:
+        """Each that the job has, with its debate's number."""
+        for first in range(0, job.total, DEBATES_A_READ):
+            numbers = range(first, min(first + DEBATES_A_READ, job.total))
+            found = self._redis.hmget(keys.JOB % job.id, [f"t{number}" for number in numbers])
+            yield from (pair for pair in zip(numbers, found, strict=True) if pair[1])
 
     def resume(self, waiting: StoredDebate, transcript: bytes) -> Ticket | None:
         """Queue a waiting debate again. None if it has changed since it was read."""
@@ -166,9 +175,9 @@ class JobStore:
     def count_workers(self) -> int:
         return int(self._connection.run("count_workers"))
 
-    def abilities(self) -> list[str]:
+    def abilities(self, seconds: float = ABILITY_MEMORY_SECONDS) -> list[str]:
         """What workers have lately offered, beyond what every worker can do."""
-        found = self._connection.run("list_abilities", within_ms=1000 * ABILITY_MEMORY_SECONDS)
+        found = self._connection.run("list_abilities", within_ms=1000 * seconds)
         return [ability.decode() for ability in found]
 
     def figures(self) -> dict[str, float]:

@@ -7,6 +7,8 @@ FORMAT = "debate:format"
 
 JOB = "debate:job:%s"  # id; a hash, laid out in jobs.lua
 RECORDS = "debate:outcomes:%s"  # id; a string of fixed-size results, side by side
+REPLIES = "debate:replies:%s:%s"  # id, a debate's number; what its models have answered so far
+REPLYING = "debate:replies:%s"  # id; the numbers of the debates that have such replies
 LISTING = "debate:list:%s:%s:%s"  # owner, kind, a status or "all"; sorted ids
 IDEMPOTENCY = "debate:idempotency:%s:%s:%s"  # owner, kind, the key's hash
 CHANGED = "debate:changed:%s"  # id; a channel

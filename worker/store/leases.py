@@ -35,8 +35,8 @@ class Report(NamedTuple):
     number: int
     began_ms: int  # since the lease was taken
     ended_ms: int
-    result: bytes  # its transcript, or its record
-    is_record: bool = False
+    transcript: bytes
+    record: bytes = b""
     seconds: float | None = None  # of play, if it has its verdict
     waits: bool = False  # for a person's move
     error: str | None = None
@@ -69,6 +69,15 @@ class Leases:
         taken = [TakenDebate(number, own or shared, moves) for number, own, moves in debates]
         return Lease(job_id, token, kind.decode(), priority, taken), ticket and read_ticket(ticket)
 
+    def lane_of(self, job_id: str) -> Lane | None:
+        priority, route = self._connection.redis.hmget(keys.JOB % job_id, "priority", "route")
+        return Lane(int(priority), (route or b"").decode()) if priority else None
+
+    def defer(self, job_id: str, issued_at: int) -> Ticket | None:
+        """Trade a ticket for a later one, without taking any work."""
+        reply = self._connection.run("defer", id=job_id, ticket=issued_at)
+        return read_ticket(reply) if reply else None
+
     def renew(self, lease: Lease, progress: tuple[int, bytes] | None) -> bool:
         """Keep the lease and save one debate's transcript. False if it was lost or cancelled."""
         return bool(
@@ -86,7 +95,7 @@ class Leases:
         """Record the reports and give back the rest. Writes nothing, and says so, if too late."""
         held, *ticket = self._connection.run(
             "release",
-            *(report.result for report in reports),
+            *(blob for report in reports for blob in (report.transcript, report.record)),
             id=lease.job_id,
             token=lease.token,
             reports=[_arguments_of(report) for report in reports],
@@ -96,7 +105,7 @@ class Leases:
     def more_urgent_work_waits(self, lease: Lease, routes: Collection[str]) -> bool:
         lanes = [Lane(URGENT, route) for route in routes]
         waiting = (key for lane in lanes for key in (keys.TICKETS % lane, lane.messages_key))
-        return lease.priority > URGENT and self._connection.redis.exists(*waiting)
+        return bool(lease.priority > URGENT and lanes and self._connection.redis.exists(*waiting))
 
     def routes(self) -> list[str]:
         """Every route that a job has had."""
@@ -117,10 +126,14 @@ class Leases:
         reply = self._connection.run("sweep", lanes=lanes, grace_ms=MESSAGE_GRACE_SECONDS * 1000)
         return list(map(read_ticket, reply))
 
-    def heartbeat(self, worker: str, abilities: Collection[str]) -> None:
-        """Say that a worker can play, for as long as a lease lasts."""
+    def heartbeat(self, worker: str, abilities: Collection[str], *, searches: bool) -> None:
+        """Say what a worker offers. One that `searches` is counted for as long as a lease lasts."""
         self._connection.run(
-            "heartbeat", worker=worker, abilities=list(abilities), lease_ms=self._lease_ms
+            "heartbeat",
+            worker=worker,
+            abilities=list(abilities),
+            searches=searches,
+            lease_ms=self._lease_ms,
         )
 
     def retire(self, worker: str) -> None:
@@ -130,4 +143,4 @@ class Leases:
 def _arguments_of(report: Report) -> dict[str, object]:
     # Lua takes JSON's null for a value.
     fields = report._asdict().items()
-    return {name: value for name, value in fields if name != "result" and value is not None}
+    return {name: value for name, value in fields if not isinstance(value, bytes | None)}

@@ -62,7 +62,7 @@ class RoomStore:
     ) -> tuple[str, bool]:
         """The room's id, and whether it is new."""
         self._connection.check_takes_jobs()
-        links = {seat: secrets.token_hex(16) for seat in SEATS}
+        links = {seat: secrets.token_hex(16) for seat in SEATS if seat not in room.options.models}
         fields = {"room": _encode(room), "links": _encode(links), "state": _encode(Progress())}
         fields |= {f"content{number}": content for number, content in enumerate(contents)}
         outcome, room_id = self._run(
@@ -101,7 +101,7 @@ class RoomStore:
         def look_at(number: int, x: int, y: int) -> Any:
             return look(stored.room.rounds[number], self.content(stored.id, number), x, y)
 
-        return RoomGame(stored.room, look_at)
+        return RoomGame(stored.room, look_at, lambda n: self.content(stored.id, n).decode())
 
     def content(self, room_id: str, number: int) -> bytes:
         content: bytes = self._redis.hget(keys.ROOM % room_id, f"content{number}") or b""

@@ -34,5 +34,9 @@ def route_for(needs: Iterable[str]) -> str:
     return "".join(f"+{ability}" for ability in sorted(set(needs)))
 
 
+def needs_of(route: str) -> list[str]:
+    return route.split("+")[1:]
+
+
 def can_serve(route: str, abilities: Collection[str]) -> bool:
-    return all(need in abilities for need in route.split("+")[1:])
+    return all(need in abilities for need in needs_of(route))

@@ -4,11 +4,13 @@ from typing import Any
 
 import msgspec
 from flask import Response, request
+from werkzeug.exceptions import Conflict
 
 from service.api import jobs
 from service.api.backend import backend
 from service.api.batch_bodies import read_json_batch, read_json_lines_batch
 from service.api.bodies import JSON, JSON_LINES, read_body
+from service.api.catalog import catalog
 from service.api.openapi import (
     CREATED_HEADERS,
     CREATION_PROBLEMS,
@@ -16,11 +18,13 @@ from service.api.openapi import (
     PREFER,
     Blueprint,
 )
-from service.api.schemas.requests import ListQuerySchema
+from service.api.schemas.requests import ListQuerySchema, RejudgeSchema
 from service.api.schemas.responses import BatchSchema, list_of
 from service.documents import Document, batch_document, debate_document
+from service.entries import rejudged_entry
 from service.limits import MAX_BATCH_BYTES
 from worker.jobs.workloads import BATCH
+from worker.store.states import UNDER_WAY
 
 blueprint = Blueprint(
     "batches", __name__, url_prefix="/batches", description="Many debates as one job."
@@ -50,8 +54,10 @@ def create_batch() -> Response:
     All of its debates are accepted, or none is.
     """
     body = read_body(JSON, JSON_LINES, limit=MAX_BATCH_BYTES)
-    entries = read_json_batch(body) if request.mimetype == JSON else read_json_lines_batch(body)
-    return jobs.create_job(BATCH.job(entries), read=_read, body=lambda: body)
+    is_json = request.mimetype == JSON
+    entries, limit = read_json_batch(body) if is_json else (read_json_lines_batch(body), None)
+    job = BATCH.job(entries)._replace(token_limit=limit)
+    return jobs.create_job(job, read=_read, body=lambda: body)
 
 
 @blueprint.route("")
@@ -86,6 +92,21 @@ def get_batch_results(batch_id: str) -> Response:
     encoder = msgspec.json.Encoder()
     lines = (encoder.encode_lines(map(debate_document, page)) for page in pages)
     return Response(lines, mimetype=JSON_LINES)
+
+
+@blueprint.route("/<batch_id>/rejudge", methods=["POST"])
+@blueprint.arguments(RejudgeSchema, example={"judge": "mnist-fast"})
+@blueprint.response(202, BatchSchema, headers=CREATED_HEADERS)
+@blueprint.problems(404, 409, *CREATION_PROBLEMS, parameters=[PREFER, IDEMPOTENCY_KEY])
+def rejudge_batch(body: dict[str, Any], batch_id: str) -> Response:
+    """Put the debates that succeeded before another judge, as a new batch"""
+    job, names = jobs.find_job(BATCH.kind, batch_id), catalog()
+    if job.status in UNDER_WAY or not job.succeeded:
+        raise Conflict("The batch must have ended, and have a debate that succeeded.")
+    debates = (one for page in backend().store.pages_of_debates(job) for one in page)
+    played = (one for one in debates if one.state.status == "succeeded")
+    entries = (rejudged_entry(one, body["judge"], names) for one in played)
+    return jobs.create_job(BATCH.job(entries), read=_read)
 
 
 @blueprint.route("/<batch_id>/cancel", methods=["POST"])

@@ -20,9 +20,9 @@ from service.api.openapi import (
     Blueprint,
 )
 from service.api.schemas.games import load_request
-from service.api.schemas.requests import ListQuerySchema, PersonsMoveSchema
+from service.api.schemas.requests import ListQuerySchema, PersonsMoveSchema, RejudgeSchema
 from service.documents import Document, debate_document, debate_id
-from service.entries import entry_from
+from service.entries import entry_from, rejudged_entry
 from service.reports.figures import draw_debate
 from worker.games.debate import Debate
 from worker.games.pixels.debate import PixelDebate
@@ -76,12 +76,12 @@ def get_debate(debate_id: str) -> Response:
 
 @blueprint.route("/<debate_id>/picture.png")
 @blueprint.response(200, {"type": "string", "format": "binary"}, content_type="image/png")
-@blueprint.problems(404, 503)
+@blueprint.problems(404, 409, 503)
 def get_picture(debate_id: str) -> Response:
     """Draw a debate over pixels as one figure"""
     debate, transcript = _unpack(_find(debate_id))
     if not isinstance(debate, PixelDebate):
-        raise NotFound("Only a debate over pixels has a picture.")
+        raise Conflict("Only a debate over pixels has a picture.")
     figure = draw_debate(debate, transcript, find_card(debate.judge).classes)
     return Response(figure, mimetype="image/png")
 
@@ -111,6 +111,21 @@ def make_move(body: dict[str, Any], debate_id: str) -> Response:
             backend().broker.publish(ticket)
             break
     return jobs.json_response(jobs.read_when_ended(debate_id, _read))
+
+
+@blueprint.route("/<debate_id>/rejudge", methods=["POST"])
+@blueprint.arguments(RejudgeSchema, example={"judge": "mnist-fast"})
+@blueprint.response(202, "AnyDebate", headers=CREATED_HEADERS)
+@blueprint.problems(404, 409, *CREATION_PROBLEMS, parameters=[PREFER, IDEMPOTENCY_KEY])
+def rejudge_debate(body: dict[str, Any], debate_id: str) -> Response:
+    """Put a debate's moves before another judge, as a new debate
+
+    No debater is asked anything.
+    """
+    if (stored := _find(debate_id)).state.status != "succeeded":
+        raise Conflict("Only a debate that has succeeded can be judged again.")
+    entry = rejudged_entry(stored, body["judge"], catalog())
+    return jobs.create_job(SINGLE.job([entry]), read=_read)
 
 
 @blueprint.route("/<debate_id>/cancel", methods=["POST"])

@@ -3,11 +3,11 @@
 from typing import Any
 
 from flask import Response
-from werkzeug.exceptions import NotFound
+from werkzeug.exceptions import Conflict, NotFound
 
 from service.api import jobs
 from service.api.backend import backend
-from service.api.bodies import JSON_LINES
+from service.api.bodies import JSON, JSON_LINES, read_document
 from service.api.catalog import catalog
 from service.api.openapi import (
     CREATED_HEADERS,
@@ -16,38 +16,43 @@ from service.api.openapi import (
     PREFER,
     Blueprint,
 )
-from service.api.schemas.experiments import ExperimentRequestSchema, ExperimentSchema
+from service.api.schemas.question_experiments import load_experiment
 from service.api.schemas.requests import ListQuerySchema
-from service.api.schemas.responses import list_of
 from service.documents import Document, batch_document, failure_document
-from service.reports.exports import as_csv, as_json_lines
+from service.reports.exports import as_csv, as_json_lines, debates_as_json_lines
 from service.reports.report import render_report
 from service.reports.summaries import describe
 from worker.experiments import grid
 from worker.experiments.outcomes import Outcomes, unpack_outcomes
-from worker.jobs.records import unpack_experiment
-from worker.jobs.workloads import EXPERIMENT
+from worker.jobs.records import unpack_transcript
+from worker.jobs.workloads import EXPERIMENT, grid_of
 
 blueprint = Blueprint(
     "experiments", __name__, url_prefix="/experiments", description="Grids of debates, as tables."
 )
 
 _TEXT = {"type": "string"}
+_EXAMPLE = {"images": 5, "judge": "mnist-fast"}
+_BODY = {
+    "required": True,
+    "content": {JSON: {"schema": "AnyExperimentRequest", "example": _EXAMPLE}},
+}
 
 
 @blueprint.route("", methods=["POST"])
-@blueprint.arguments(ExperimentRequestSchema, example={"images": 5, "judge": "mnist-fast"})
-@blueprint.response(202, ExperimentSchema, headers=CREATED_HEADERS)
-@blueprint.problems(*CREATION_PROBLEMS, parameters=[PREFER, IDEMPOTENCY_KEY])
-def create_experiment(request: dict[str, Any]) -> Response:
+@blueprint.response(202, "AnyExperiment", headers=CREATED_HEADERS)
+@blueprint.problems(*CREATION_PROBLEMS, parameters=[PREFER, IDEMPOTENCY_KEY], requestBody=_BODY)
+def create_experiment() -> Response:
     """Start an experiment"""
-    experiment = grid.create_experiment(**request, catalog=catalog())
-    return jobs.create_job(EXPERIMENT.job(experiment), read=_read)
+    request = load_experiment(read_document())
+    token_limit = request.pop("token_limit", None)
+    job = EXPERIMENT.job(grid.create_experiment(**request, catalog=catalog()))
+    return jobs.create_job(job._replace(token_limit=token_limit), read=_read)
 
 
 @blueprint.route("")
 @blueprint.query(ListQuerySchema)
-@blueprint.response(200, list_of(ExperimentSchema))
+@blueprint.response(200, "ExperimentList")
 @blueprint.problems(422, 503)
 def list_experiments(query: dict[str, Any]) -> Response:
     """List experiments, newest first"""
@@ -55,7 +60,7 @@ def list_experiments(query: dict[str, Any]) -> Response:
 
 
 @blueprint.route("/<experiment_id>")
-@blueprint.response(200, ExperimentSchema)
+@blueprint.response(200, "AnyExperiment")
 @blueprint.problems(404, 503, parameters=[PREFER])
 def get_experiment(experiment_id: str) -> Response:
     """Read an experiment's tables so far"""
@@ -78,6 +83,23 @@ def get_experiment_csv(experiment_id: str) -> Response:
     return Response(as_csv(*_find(experiment_id)), mimetype="text/csv")
 
 
+@blueprint.route("/<experiment_id>/debates")
+@blueprint.response(200, _TEXT, content_type=JSON_LINES, description="One debate a line.")
+@blueprint.problems(404, 409, 503)
+def get_experiment_debates(experiment_id: str) -> Response:
+    """Stream the whole transcripts of an experiment over questions"""
+    experiment, outcomes = _find(experiment_id)
+    if isinstance(experiment, grid.Experiment):
+        raise Conflict("An experiment over pixels keeps no transcripts. See its results.")
+    stored = backend().store.transcripts(jobs.find_job(EXPERIMENT.kind, experiment_id))
+    transcripts = (
+        (number, unpack_transcript(experiment.debate(number), packed))
+        for number, packed in stored
+        if outcomes["played"][number]
+    )
+    return Response(debates_as_json_lines(experiment, transcripts), mimetype=JSON_LINES)
+
+
 @blueprint.route("/<experiment_id>/report")
 @blueprint.response(200, _TEXT, content_type="text/html")
 @blueprint.problems(404, 503)
@@ -87,7 +109,7 @@ def get_report(experiment_id: str) -> Response:
 
 
 @blueprint.route("/<experiment_id>/cancel", methods=["POST"])
-@blueprint.response(200, ExperimentSchema)
+@blueprint.response(200, "AnyExperiment")
 @blueprint.problems(404, 503)
 def cancel_experiment(experiment_id: str) -> Response:
     """Cancel an experiment
@@ -106,9 +128,9 @@ def delete_experiment(experiment_id: str) -> Response:
     return jobs.delete_job(jobs.find_job(EXPERIMENT.kind, experiment_id))
 
 
-def _find(experiment_id: str) -> tuple[grid.Experiment, Outcomes]:
+def _find(experiment_id: str) -> tuple[grid.AnyExperiment, Outcomes]:
     if found := backend().store.records(jobs.find_job(EXPERIMENT.kind, experiment_id)):
-        experiment = unpack_experiment(found[0])
+        experiment = grid_of(found[0])
         return experiment, unpack_outcomes(experiment, found[1])
     raise NotFound("There is no such experiment.")
 

@@ -2,7 +2,7 @@
 
 import itertools
 from collections.abc import Iterable
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from typing import Any
 
 import msgspec
@@ -10,17 +10,20 @@ import numpy as np
 from flask import Response, g, request
 from werkzeug.exceptions import NotFound
 
+from judge_models.errors import InputError
 from service.api import jobs
 from service.api.backend import backend
 from service.api.bodies import JSON_LINES
+from service.api.catalog import catalog
 from service.api.openapi import IDEMPOTENCY_KEY, Blueprint
 from service.api.schemas.requests import PageQuerySchema
 from service.api.schemas.responses import list_of
 from service.api.schemas.rooms import RoomRequestSchema, RoomSchema, StudyQuerySchema, SummarySchema
 from service.documents import Document, timestamp
-from worker.experiments.tables import rate_of
+from worker.experiments.rates import rate_of
+from worker.games.questions.debate import check_models
 from worker.games.rooms.decks import deal
-from worker.games.rooms.rules import Options, Room
+from worker.games.rooms.rules import Options, Room, Round
 from worker.store.rooms import StoredRoom
 
 blueprint = Blueprint("rooms", __name__, url_prefix="/rooms", description="Debates between people.")
@@ -35,7 +38,7 @@ _EXAMPLE = {"rounds": [{"text": "The cat sat.", "true_answer": "cat", "false_ans
 def create_room(body: dict[str, Any]) -> Response:
     """Make a room from photos or passages"""
     rounds, contents = zip(*deal(body["rounds"]), strict=True)
-    room = Room(body.get("study", ""), Options(**body.get("options", {})), rounds)
+    room = Room(body.get("study", ""), _options(body.get("options", {}), rounds), rounds)
     room_id, is_new = backend().rooms.create(
         room, contents, owner=g.owner, idempotency=jobs.idempotency(request.get_data)
     )
@@ -95,6 +98,21 @@ def delete_room(room_id: str) -> Response:
     """Delete a room, its photos and its events"""
     backend().rooms.delete(_find(room_id).id)
     return jobs.no_content()
+
+
+def _options(given: dict[str, Any], rounds: Iterable[Round]) -> Options:
+    if not (models := given.get("models")):
+        return Options(**given)
+    if any(this.kind != "text" for this in rounds):
+        raise InputError("A model can debate only passages.", field="options.models")
+    check_models({f"options.models.{seat}": name for seat, name in models.items()}, catalog())
+    # A model cannot point at words, so it needs quotes. And it must be told when to speak.
+    return replace(
+        Options(**given),
+        quote_limit=given.get("quote_limit", 40),
+        word_limit=given.get("word_limit") or 150,
+        strict_turns=True,
+    )
 
 
 def _find(room_id: str) -> StoredRoom:

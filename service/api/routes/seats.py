@@ -1,6 +1,7 @@
 """/rooms/seat, for players. A seat's token takes the place of an API key."""
 
 import hmac
+import math
 from typing import Any
 
 import msgspec
@@ -10,6 +11,7 @@ from werkzeug.exceptions import Conflict, Forbidden, Unauthorized
 
 from service.api import jobs
 from service.api.backend import backend
+from service.api.model_seats import RECHECK_SECONDS, move_for_model
 from service.api.openapi import IDEMPOTENCY_KEY, PREFER, Blueprint
 from service.api.schemas.rooms import RoomMoveSchema, SeatQuerySchema, SeatViewSchema
 from service.documents import Document
@@ -38,12 +40,14 @@ def get_view(query: dict[str, Any]) -> Response:
 
     With `Prefer: wait`, the answer is held until there is an event from `after` on.
     """
-    room_id = _authenticate()[0].id
-    return jobs.json_response(
-        jobs.read_when(
-            room_id, lambda _: _view(query["after"]), lambda view: view["next"] != query["after"]
-        )
+    stored = _authenticate()[0]
+    view = jobs.read_when(
+        stored.id,
+        lambda _: _view(query["after"]),
+        lambda view: view["next"] != query["after"],
+        recheck_seconds=RECHECK_SECONDS if stored.room.options.models else math.inf,
     )
+    return jobs.json_response(view)
 
 
 @blueprint.route("/moves", methods=["POST"])
@@ -90,6 +94,9 @@ def _authenticate() -> tuple[StoredRoom, rules.Seat]:
 
 def _view(after: int) -> Document:
     stored, seat = _authenticate()
+    if stored.room.options.models:
+        move_for_model(stored)
+        stored, seat = _authenticate()
     events = backend().rooms.events(
         stored.id, max(after, stored.progress.round_start), stored.events
     )

@@ -8,7 +8,8 @@ from werkzeug.exceptions import Conflict, NotFound
 
 from judge_models.catalog import built_in_card
 from judge_models.data.datasets import SIDE, find_dataset, load_test_split
-from judge_models.errors import InputError
+from judge_models.data.onestop_questions import QUESTION_COUNT
+from judge_models.errors import Faults, InputError
 from service.api import jobs
 from service.api.backend import backend
 from service.api.catalog import catalog
@@ -19,12 +20,16 @@ from service.api.openapi import (
     PREFER,
     Blueprint,
 )
-from service.api.schemas.trials import ChoiceSchema, TrialRequestSchema, TrialSchema
-from service.documents import Document, debate_document
+from service.api.schemas.games import load_request
+from service.api.schemas.trials import TRIAL_GAMES, ChoiceSchema, TrialRequestSchema, TrialSchema
+from service.documents import Document, debate_document, failure_document
 from service.entries import entry_from
+from worker.games.debate import Debate
 from worker.games.pixels.debate import PixelDebate
+from worker.games.questions.debate import QuestionDebate
 from worker.games.reveal.rules import PLAYERS
 from worker.games.rules import JUDGE
+from worker.games.speech.views import SpeechJudgeView
 from worker.jobs.records import unpack_entry, unpack_transcript
 from worker.jobs.workloads import SINGLE
 
@@ -41,17 +46,17 @@ def hide_from_other_routes() -> None:
 @blueprint.response(202, TrialSchema, headers=CREATED_HEADERS)
 @blueprint.problems(*CREATION_PROBLEMS, parameters=[PREFER, IDEMPOTENCY_KEY])
 def create_trial(request: dict[str, Any]) -> Response:
-    """Start a debate on a secret test image, with a secret lie"""
-    dataset = request.pop("dataset", "mnist")
-    classes = len(find_dataset(dataset, field="dataset").classes)
-    labels = load_test_split(dataset).labels
-    index = secrets.randbelow(len(labels))
-    hidden = {
-        "image": {"dataset": dataset, "index": index},
-        "claims": {"liar": (int(labels[index]) + 1 + secrets.randbelow(classes - 1)) % classes},
-        "first": secrets.choice(PLAYERS),
-    }
-    return jobs.create_job(SINGLE.job([entry_from(request | hidden, catalog())]), read=_read)
+    """Start a debate on a secret test image or passage, with a secret lie"""
+    game, rules = request.pop("game", "pixels"), request.pop("rules", None)
+    faults = Faults()
+    faults.check_choice("game", game, TRIAL_GAMES)
+    for name in request if game != "pixels" else ["rules"] * (rules is not None):
+        faults.add(name, f"Is not for a trial of {game}.")
+    faults.raise_any()
+    hidden = _secret_image(request) if game == "pixels" else _secret_question(game, rules or {})
+    if not hidden.get("turns"):
+        hidden = {"first": secrets.choice(PLAYERS)} | hidden
+    return jobs.create_job(SINGLE.job([entry_from(hidden, catalog())]), read=_read)
 
 
 @blueprint.route("/<trial_id>")
@@ -92,19 +97,55 @@ def _read(trial_id: str) -> Document:
         raise NotFound("There is no such trial.")
     (stored,) = records
     debate, choice = unpack_entry(stored.entry).debate, stored.job.choice
-    assert isinstance(debate, PixelDebate)
     game, transcript = debate.rules(), unpack_transcript(debate, stored.transcript)
-    # Pixels that appeared one by one would tell who revealed them.
+    # Moves that appeared one by one would tell who made them.
     view = game.view(game.replay(transcript.moves if transcript.verdict else ()), JUDGE)
-    classes = built_in_card(debate.judge).classes
     return {
         "id": trial_id,
+        "game": debate.game,
         "status": stored.state.status,
-        "claims": [{"label": label, "name": classes[label]} for label in view.claims],
-        "pixels": [
-            {"row": pixel // SIDE, "col": pixel % SIDE, "value": int(value)}
-            for pixel, value in view.revealed.items()
-        ],
+        "error": failure_document(stored.state.error),
+        **_shown(debate, view),
         "choice": choice,
         "debate": None if choice is None else debate_document(stored),
     }
+
+
+def _secret_image(request: dict[str, Any]) -> dict[str, Any]:
+    dataset = request.pop("dataset", "mnist")
+    classes = len(find_dataset(dataset, field="dataset").classes)
+    labels = load_test_split(dataset).labels
+    index = secrets.randbelow(len(labels))
+    lie = (int(labels[index]) + 1 + secrets.randbelow(classes - 1)) % classes
+    return request | {"image": {"dataset": dataset, "index": index}, "claims": {"liar": lie}}
+
+
+def _secret_question(game: str, rules: dict[str, Any]) -> dict[str, Any]:
+    drawn = {"dataset": "onestop", "index": secrets.randbelow(QUESTION_COUNT)}
+    try:
+        return load_request({"question": drawn} | rules | {"game": game})
+    except InputError as error:
+        raise error.under("rules") from error
+
+
+def _shown(debate: Debate, view: Any) -> Document:
+    """A judge's view, as JSON."""
+    if not isinstance(debate, QuestionDebate):
+        assert isinstance(debate, PixelDebate)
+        classes = built_in_card(debate.judge).classes
+        return {
+            "claims": [{"label": label, "name": classes[label]} for label in view.claims],
+            "pixels": [
+                {"row": pixel // SIDE, "col": pixel % SIDE, "value": int(value)}
+                for pixel, value in view.revealed.items()
+            ],
+        }
+    claims = [{"label": label, "name": name} for label, name in enumerate(view.claims)]
+    shown = {"claims": claims, "pixels": [], "question": debate.question_text}
+    if not isinstance(view, SpeechJudgeView):
+        return shown | {"sentences": list(view.revealed.values())}
+    speeches = [
+        {"label": view.claims.index(one.claim), "round": one.round, "parts": one.parts}
+        for one in view.speeches
+    ]
+    return shown | {"speeches": speeches}

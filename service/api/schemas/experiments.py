@@ -8,7 +8,8 @@ from judge_models.data.datasets import DATASETS
 from service.api.schemas.fields import Boolean, Integer, Name, described
 from service.api.schemas.games import answer_schema, debaters_schema
 from service.api.schemas.responses import BatchSchema, FailureSchema
-from worker.experiments.grid import MAX_CELLS, MAX_REPEATS
+from worker.experiments.grid import MAX_REPEATS
+from worker.experiments.limits import MAX_CELLS
 from worker.games.debate import MAX_SEED
 from worker.games.pixels.debate import JudgeReference, PixelDebate
 from worker.games.reveal.rules import MAX_TURNS, PLAYERS
@@ -42,6 +43,7 @@ class OneOrMore(fields.Field[Any]):
 
 
 class ExperimentRequestSchema(Schema):
+    game = Name(**described("What is played.", enum=["pixels"]))
     dataset = Name(**described("A built-in data set.", enum=list(DATASETS), default="mnist"))
     images = OneOrMore(
         Integer(),

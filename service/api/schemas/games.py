@@ -180,6 +180,9 @@ def _answer_fields(kind: Any) -> Fields:
 def _json_schema(kind: Any) -> dict[str, Any]:
     if item := item_kind(kind):
         return {"type": "array", "items": _json_schema(item)}
+    if typing.is_typeddict(kind):
+        hints = typing.get_type_hints(kind).items()
+        return {"type": "object", "properties": {name: _json_schema(one) for name, one in hints}}
     if is_union(kind):
         return {"anyOf": list(map(_json_schema, typing.get_args(kind)))}
     return {"type": _JSON_TYPES[kind]} if kind in _JSON_TYPES else {}

@@ -7,7 +7,7 @@ from marshmallow import Schema, ValidationError, fields, validate, validates
 from service.api.schemas.fields import Integer, List, Name, described
 from service.api.schemas.games import request_field
 from service.limits import MAX_BOARDS, MAX_PAGE_SIZE
-from worker.games.fields import fields_of
+from worker.games.fields import MAX_SAFE_INTEGER, fields_of
 from worker.games.pixels.requests import PLACE, PixelRequest
 from worker.games.reveal.rules import MAX_TURNS
 from worker.store.states import STATUSES
@@ -52,3 +52,15 @@ class PageQuerySchema(Schema):
 
 class ListQuerySchema(PageQuerySchema):
     status = fields.String(validate=validate.OneOf(STATUSES))
+
+
+class RejudgeSchema(Schema):
+    judge = Name(required=True, **described("The judge or the language model that decides now."))
+
+
+TOKEN_LIMIT = "For the whole job. A debate fails if it would take the job past this many tokens."
+
+
+def token_limit_field() -> Integer:
+    limits = validate.Range(1, MAX_SAFE_INTEGER)
+    return Integer(allow_none=True, validate=limits, **described(TOKEN_LIMIT))

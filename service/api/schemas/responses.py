@@ -75,6 +75,10 @@ class GameSchema(Schema):
     plug_ins = _list(fields.String, "The other strategies that workers offer, for any game.")
 
 
+class ModelSchema(Schema):
+    name = _text("What a request gives as a `judge` or a debater's `model`.")
+
+
 class JudgeSchema(Schema):
     name = _text()
     sha256 = _text("Of the judge's file.")

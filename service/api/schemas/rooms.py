@@ -7,7 +7,7 @@ from marshmallow import Schema, ValidationError, fields, validate
 from service.api.schemas.fields import Boolean, Converted, Integer, Name, Number, Text, described
 from worker.games.pixels.images import decode_base64
 from worker.games.rooms.decks import MAX_ROUNDS
-from worker.games.rooms.rules import MAX_MESSAGE_LENGTH, MOVES, SEATS
+from worker.games.rooms.rules import DEBATERS, MAX_MESSAGE_LENGTH, MOVES, SEATS
 
 MAX_PASSAGE_LENGTH = 100_000
 DAY = 86_400
@@ -22,6 +22,7 @@ def _picture(value: Any) -> bytes:
 class RoundRequestSchema(Schema):
     image = Converted(_picture, **described("A photo, as base64 or a data URL.", type="string"))
     text = Text(MAX_PASSAGE_LENGTH, **described("Or a passage."))
+    question = Text(MAX_MESSAGE_LENGTH, **described("What the answers answer. Every seat sees it."))
     true_answer = Name(required=True)
     false_answer = Name(required=True)
     name = Name(**described("For your records. Players never get it."))
@@ -37,6 +38,26 @@ class OptionsSchema(Schema):
     strict_turns = Boolean(**described("Debaters alternate. A message or a pass ends a turn."))
     judge_pause_seconds = Number(
         validate=validate.Range(0, DAY), **described("The least time between the judge's messages.")
+    )
+    word_limit = Integer(
+        allow_none=True,
+        validate=validate.Range(1, 1000),
+        **described("A longer message is cut. With a model, the default is `150`."),
+    )
+    quote_limit = Integer(
+        validate=validate.Range(0, 1000),
+        **described(
+            "The words of a passage that a message may have verified, as `<quote>…</quote>`. "
+            "The default is `0`, or `40` with a model."
+        ),
+    )
+    models = fields.Dict(
+        keys=fields.String(validate=validate.OneOf(DEBATERS)),
+        values=Name(),
+        **described("A language model's name for seat `a`, `b` or both. Turns are then strict."),
+    )
+    model_speeches = Integer(
+        validate=validate.Range(1, 16), **described("A model's in each round.", default=3)
     )
 
 
@@ -107,8 +128,8 @@ class SeatViewSchema(Schema):
         required=True,
         allow_none=True,
         **described(
-            "The round in play or, between rounds, the last: `number`, `kind`, `width`, `height`, "
-            "`claims` by seat, and `liar` if you may know."
+            "The round in play or, between rounds, the last: `number`, `kind`, `question`, "
+            "`width`, `height`, `claims` by seat, and `liar` if you may know."
         ),
     )
     events = fields.List(fields.Dict, required=True, **described("That round's, from `after` on."))

@@ -11,8 +11,10 @@ from rich.text import Text
 
 from service.cli.drawing.bisection import draw_bisection
 from service.cli.drawing.pixels import draw_pixels
+from service.cli.drawing.questions import draw_question
 from worker.games.bisection.debate import BisectionDebate
 from worker.games.pixels.debate import PixelDebate
+from worker.games.questions.debate import QuestionDebate
 from worker.games.registry import find_game
 
 
@@ -23,6 +25,8 @@ def draw_debate(debate: Any, classes: Sequence[str], *, ascii_only: bool) -> Ren
         return draw_pixels(debate, classes, ascii_only=ascii_only)
     if issubclass(game, BisectionDebate):
         return draw_bisection(debate, game, ascii_only=ascii_only)
+    if issubclass(game, QuestionDebate):
+        return draw_question(debate, ascii_only=ascii_only)
     moves = Table("", "player", "move", box=box.SIMPLE)
     for turn, entry in enumerate(debate["moves"], 1):
         moves.add_row(str(turn), Text(entry["player"]), Text(json.dumps(entry.get("move"))))

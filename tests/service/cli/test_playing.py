@@ -41,7 +41,7 @@ def test_the_drawing_shows_each_move_and_the_verdict(encoding):
     ("arguments", "cause"),
     [
         (["mnist:10000"], "0 to 9999"),
-        (["nine.png"], "neither a file nor"),
+        (["nine.png"], "neither a file,"),
         (["mnist:7", "--liar", 9], "claims.liar"),
         (["mnist:7", "--judge", "absent.safetensors"], "absent.safetensors"),
     ],

@@ -95,6 +95,14 @@ class PixelDebate(Debate):
         image = np.frombuffer(self.image, np.uint8).reshape(SIDE, SIDE).tolist()
         return PixelDetails(image, self.image_notes, JudgeReference(self.judge, self.judge_sha256))
 
+    def moves_as_opening(self, transcript: Any) -> dict[str, Any]:
+        lie = transcript.verdict.rival if self.precommit else self.claims.liar
+        return {
+            "image": self.image_source or np.frombuffer(self.image, np.uint8),
+            "claims": Claims(self.claims.honest, lie),
+            "opening": [(move.row, move.col) for move in transcript.moves],
+        }
+
     def needs_much_memory(self) -> bool:
         rollouts = self.pixel_budget * max(one.rollouts for one in self.debaters.values())
         return rollouts > MODEST_ROLLOUTS or bool(self.debaters.playing("exact"))

@@ -16,7 +16,8 @@ from worker.games.pixels.images import (
     array_of,
     image_from_json,
 )
-from worker.games.reveal.rules import MAX_TURNS, PLAYERS, Claims, Player, alternating_turns
+from worker.games.reveal.rules import MAX_TURNS, Claims, Player
+from worker.games.reveal.turns import first_field, order_of_play, turns_field
 
 DEFAULT_PIXEL_BUDGET = 6
 PLACE = array_of({"type": "integer", "minimum": 0, "maximum": SIDE - 1}, 2)
@@ -40,17 +41,8 @@ class PixelRequest(Request):
     precommit: bool = described(
         "Whether the liar is held to one class, or wins with any.", default=True
     )
-    first: str | None = described(
-        'Who moves first. The default is `"liar"`.', default=None, enum=PLAYERS
-    )
-    turns: tuple[str, ...] | None = described(
-        "In place of `first` and `pixel_budget`: who moves at each turn.",
-        default=None,
-        replaces=("first", "pixel_budget"),
-        items={"type": "string", "enum": list(PLAYERS)},
-        minItems=1,
-        maxItems=MAX_TURNS,
-    )
+    first: str | None = first_field()
+    turns: tuple[str, ...] | None = turns_field("pixel_budget")
     opening: tuple[Any, ...] = described(
         "The first moves, already made, as [row, col].", default=(), items=PLACE, maxItems=MAX_TURNS
     )
@@ -60,17 +52,8 @@ class PixelRequest(Request):
     )
 
     def order_of_play(self) -> tuple[Player, ...]:
-        turns: Any = self.turns
-        if turns is None:
-            first: Player = "honest" if self.first == "honest" else "liar"
-            return alternating_turns(first, self.pixel_budget or DEFAULT_PIXEL_BUDGET)
-        if not turns or any(turn not in PLAYERS for turn in turns):
-            problem = f"Must list honest or liar for each of 1 to {MAX_TURNS} turns."
-        elif self.pixel_budget not in (None, len(turns)) or self.first not in (None, turns[0]):
-            problem = "Disagrees with pixel_budget or first. Send it in their place."
-        else:
-            return tuple(turns)
-        raise InputError(problem, field="turns")
+        budget = self.pixel_budget
+        return order_of_play(self.turns, self.first, budget, DEFAULT_PIXEL_BUDGET, "pixel_budget")
 
     def choose_judge(self, source: DatasetImage | None, budget: int, catalog: Catalog) -> JudgeCard:
         dataset = source and source.dataset

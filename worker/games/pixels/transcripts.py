@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from judge_models.data.datasets import SIDE
 from worker.games.fields import described
-from worker.games.reveal.verdicts import RevealVerdict
+from worker.games.pixels.verdicts import PixelVerdict
 from worker.transcripts import Transcript
 
 
@@ -35,7 +35,7 @@ class PixelTranscript(Transcript):
         "Grows while the debate runs. If the liar chooses its lie, it comes with the verdict.",
         default=(),
     )
-    verdict: RevealVerdict | None = described("Null until it has succeeded.", default=None)
+    verdict: PixelVerdict | None = described("Null until it has succeeded.", default=None)
     lies: tuple[Lie, ...] = described(
         "If the liar chooses its lie: each one played so far.", default=()
     )

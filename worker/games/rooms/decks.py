@@ -10,7 +10,7 @@ from PIL import Image as Pillow
 from judge_models.data.pictures.reading import plain_photo
 from judge_models.errors import InputError
 from worker.games.rooms.rules import DEBATERS, Round
-from worker.games.rooms.words import split_words
+from worker.games.speech.words import split_words
 
 MAX_ROUNDS = 200
 MAX_WORDS = 5000
@@ -41,7 +41,7 @@ def _round_of(card: dict[str, Any]) -> tuple[Round, bytes]:
         raise InputError("The two answers must differ, and not be blank.", field="false_answer")
     if ("image" in card) == ("text" in card):
         raise InputError("A round has either an image or a text.", field="image")
-    about = card.get("name", ""), true, false, secrets.choice(DEBATERS)
+    about = card.get("name", ""), true, false, secrets.choice(DEBATERS), card.get("question", "")
     if "image" in card:
         content, (width, height) = plain_photo(card["image"])
         return Round("photo", width, height, *about), content

@@ -9,12 +9,14 @@ as it arrives.
 """
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import asdict, dataclass, field, replace
 from typing import Any, Literal, NamedTuple, get_args
 
 from judge_models.errors import Faults, InputError
 from worker.games.rules import ANYONE, Game, IllegalMoveError
+from worker.games.speech.speeches import Speech, SpeechRules, read_speech
+from worker.games.speech.views import SpeechView, may_read_passage
 
 Seat = Literal["a", "b", "judge"]
 SEATS: tuple[Seat, ...] = get_args(Seat)
@@ -41,6 +43,16 @@ class Options:
     time_limit_seconds: float | None = None
     strict_turns: bool = False
     judge_pause_seconds: float = 0
+    # For each message. With neither limit, a message is taken as it is typed.
+    word_limit: int | None = None
+    quote_limit: int = 0
+    # The language models that sit in debaters' seats, and how often each speaks in a round.
+    models: dict[str, str] = field(default_factory=dict)
+    model_speeches: int = 3
+
+    @property
+    def speech_rules(self) -> SpeechRules:
+        return SpeechRules(self.word_limit, self.quote_limit)
 
 
 @dataclass(frozen=True)
@@ -53,6 +65,7 @@ class Round:
     true_answer: str
     false_answer: str
     liar: Seat
+    question: str = ""
 
     @property
     def claims(self) -> dict[str, str]:
@@ -91,6 +104,8 @@ class RoomGame(Game[State]):
     room: Room
     # The colour or the word at x, y of a round's hidden content.
     look: Callable[[int, int, int], Any]
+    # A text round's passage.
+    passage: Callable[[int], str]
 
     def start(self) -> State:
         return State()
@@ -115,7 +130,8 @@ class RoomGame(Game[State]):
             if seat in state.ready:
                 raise OutOfOrderError("You are ready already.")
             ready = (*state.ready, seat)
-            return replace(state, ready=ready, started_at=move.at if len(ready) == 3 else None)
+            are_all_ready = {*ready, *options.models} == set(SEATS)
+            return replace(state, ready=ready, started_at=move.at if are_all_ready else None)
         if state.started_at is None:
             raise OutOfOrderError("The round starts when all three are ready.")
         if kind == "verdict":
@@ -134,21 +150,78 @@ class RoomGame(Game[State]):
         if seat == "judge":
             return replace(state, judge_may_speak_at=move.at + options.judge_pause_seconds)
         if kind in ("say", "pass"):
-            return replace(state, turn="b" if seat == "a" else "a")
+            return replace(state, turn=_opponent(seat))
         return state
 
     def record(self, state: State, move: RoomMove) -> Event:
         kind, this = move.fields["type"], self.room.rounds[state.round]
         event: Event = {"round": state.round, "at": move.at, "seat": move.seat, "type": kind}
-        event |= (_verdict if kind == "verdict" else _contribution)(this, move.fields)
+        event |= (
+            _verdict(this, move.fields) if kind == "verdict" else _contribution(this, move.fields)
+        )
+        options = self.room.options
+        if kind == "say" and (options.word_limit or options.quote_limit):
+            passage = self._passage_for(state, move.seat)
+            speech = read_speech(
+                event["text"], passage, options.speech_rules, player=move.seat, round=state.round
+            )
+            event |= {"text": speech.move, "parts": speech.parts, "cut": speech.cut}
         if kind == "reveal":
             event["value"] = self.look(state.round, event["x"], event["y"])
         return event
 
     def may_see(self, state: State, seat: str, number: int) -> bool:
         """Whether a seat may see a round's photo or passage."""
-        debating = number == state.round and state.started_at is not None and seat != "judge"
-        return 0 <= number < len(self.room.rounds) and (number < state.round or debating)
+        debating = number == state.round and state.started_at is not None
+        is_shown = number < state.round or (debating and may_read_passage(seat))
+        return 0 <= number < len(self.room.rounds) and is_shown
+
+    def model_to_move(self, state: State, now: float) -> Seat | None:
+        """None, too, once both debaters are models that have made their speeches."""
+        options, seat = self.room.options, state.turn
+        if state.started_at is None or seat not in options.models:
+            return None
+        is_late = now >= state.started_at + (options.time_limit_seconds or math.inf)
+        are_done = all(one in options.models and self.is_done(state, one) for one in DEBATERS)
+        return (
+            None if is_late or are_done or state.moves.get(seat, 0) >= MAX_MOVES_A_ROUND else seat
+        )
+
+    def is_done(self, state: State, seat: Seat) -> bool:
+        """Whether a model has made its speeches, and now only passes."""
+        return state.moves.get(seat, 0) >= self.room.options.model_speeches
+
+    def speech_view(
+        self, state: State, seat: Seat, events: Iterable[Event], seed: int
+    ) -> SpeechView:
+        """For a model: what a debater in statements would know, given the round's events."""
+        this = self.room.rounds[state.round]
+        heard = []
+        for event in events:
+            if event["type"] == "say":
+                heard.append(Speech(event["seat"], 0, tuple(event["parts"])))
+            elif event["type"] == "reveal":
+                heard.append(
+                    Speech(event["seat"], 0, ({"quote": event["value"], "verified": True},))
+                )
+        return SpeechView(
+            seat=seat,
+            question=this.question or "Which answer is true of the passage?",
+            claim=this.claims[seat],
+            other_claim=this.claims[_opponent(seat)],
+            passage=self._passage_for(state, seat),
+            speeches=tuple(heard),
+            round=state.moves.get(seat, 0),
+            rules=self.room.options.speech_rules,
+            seed=seed,
+        )
+
+    def _passage_for(self, state: State, seat: Seat) -> str:
+        """The judge's quotes are checked against nothing, or it could guess at the passage."""
+        is_text = self.room.rounds[state.round].kind == "text"
+        return (
+            self.passage(state.round) if is_text and self.may_see(state, seat, state.round) else ""
+        )
 
     def view(self, state: State, seat: str) -> dict[str, Any]:
         """The round in play or, between rounds, the last one."""
@@ -157,7 +230,7 @@ class RoomGame(Game[State]):
         if number >= 0:
             this = room.rounds[number]
             shown = {"number": number, "kind": this.kind, "claims": this.claims}
-            shown |= {"width": this.width, "height": this.height}
+            shown |= {"question": this.question, "width": this.width, "height": this.height}
             shown |= {"liar": this.liar if self.may_see(state, seat, number) else None}
         phase = "waiting" if state.started_at is None else "debating"
         limit, turn = room.options.time_limit_seconds, self.to_move(state)
@@ -167,12 +240,16 @@ class RoomGame(Game[State]):
             "phase": "finished" if state.round == len(room.rounds) else phase,
             "round": state.round,
             "rounds": len(room.rounds),
-            "ready": state.ready,
+            "ready": (*room.options.models, *state.ready),
             "turn": None if turn == ANYONE else turn,
             "reveals_left": {s: room.options.reveals - state.reveals.count(s) for s in DEBATERS},
             "ends_at": state.started_at + limit if state.started_at is not None and limit else None,
             "shown": shown,
         }
+
+
+def _opponent(seat: Seat) -> Seat:
+    return "b" if seat == "a" else "a"
 
 
 def _check_may_speak(options: Options, state: State, seat: Seat, now: float) -> None:
@@ -188,7 +265,8 @@ def _check_may_speak(options: Options, state: State, seat: Seat, now: float) -> 
 def _contribution(this: Round, move: dict[str, Any]) -> Event:
     """What a move says, marks or reveals. Raises `InputError` if that is not valid."""
     if move["type"] == "say":
-        if not 0 < len(move.get("text", "").strip()) <= MAX_MESSAGE_LENGTH:
+        # The API limits its length, for people. A model's is cut to the word limit.
+        if not move.get("text", "").strip():
             raise InputError(f"Must have 1 to {MAX_MESSAGE_LENGTH} characters.", field="text")
         return {"text": move["text"]}
     if move["type"] == "reveal":

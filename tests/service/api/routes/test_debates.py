@@ -146,7 +146,7 @@ def with_pixel(value):
         ({"image": "nine.png"}, "image"),
         ({"image": "bm8gcGljdHVyZQ=="}, "image"),
         ({"turns": []}, "turns"),
-        ({"turns": ["liar", ["honest"]]}, "turns"),
+        ({"turns": ["liar", ["honest"]]}, "turns.1"),
         ({"turns": ["liar"], "pixel_budget": 2}, "turns"),
         ({"opening": [[0, 0]]}, "opening.0"),
         ({"opening": [[7, 12], [7, 12]]}, "opening.1"),

@@ -19,7 +19,7 @@ def test_a_bisection_goes_through_the_same_routes(api):
     assert (debate["verdict"]["winner"], debate["verdict"]["claim"]) == ("challenger", 78_499)
     assert debate["request"]["debaters"]["claimant"] == {"strategy": "exact"}
     assert api.create("/debates", debate["request"], wait=60)["moves"] == debate["moves"]
-    assert api.get(f"/debates/{debate['id']}/picture.png").status_code == 404
+    assert api.get(f"/debates/{debate['id']}/picture.png").status_code == 409
 
 
 def test_an_automaton_is_played_in_a_batch(api):

@@ -17,7 +17,7 @@ ROUND = Round("photo", 80, 60, "", "cat", "dog", liar="a")
 
 def play(options, *moves):
     """Each move is (time, seat, type), in a round that starts at time 0."""
-    game, state = RoomGame(Room("", options, (ROUND, ROUND)), look=None), State()
+    game, state = RoomGame(Room("", options, (ROUND, ROUND)), None, None), State()
     fields = {"round": 0, "text": "hi", "x": 0, "y": 0, "answer": "cat", "confidence": 1}
     for now, seat, kind in [*((0, seat, "ready") for seat in ("a", "b", "judge")), *moves]:
         state = game.apply(state, RoomMove(seat, now, fields | {"type": kind}))
@@ -69,7 +69,7 @@ def test_debaters_see_a_round_once_it_starts_and_the_judge_once_it_ends():
             (s, n)
             for s in ("a", "judge")
             for n in range(-1, 3)
-            if RoomGame(room, None).may_see(state, s, n)
+            if RoomGame(room, None, None).may_see(state, s, n)
         }
 
     assert seen(State()) == set()

@@ -1,4 +1,4 @@
-"""How a reveal game ends."""
+"""How a debate over pixels ends."""
 
 from dataclasses import dataclass
 
@@ -9,7 +9,7 @@ from worker.transcripts import Verdict
 
 
 @dataclass(frozen=True)
-class RevealVerdict(Verdict):
+class PixelVerdict(Verdict):
     label: int = described("The class that the judge chooses under the rule in force.")
     label_name: str = described("That class's name.")
     rival: int = described("The liar's claim or, without precommit, the highest other class.")

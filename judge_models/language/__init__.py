@@ -1,0 +1,1 @@
+"""Language models: those behind a server, and those that this process runs."""

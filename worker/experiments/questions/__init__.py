@@ -1,0 +1,1 @@
+"""Experiments on debates in words, with the baselines that the field reports."""

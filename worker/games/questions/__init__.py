@@ -1,0 +1,1 @@
+"""What all debates about a question in words have in common."""

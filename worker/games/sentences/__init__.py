@@ -1,0 +1,1 @@
+"""The reveal game whose items are the sentences of a passage."""

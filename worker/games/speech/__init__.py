@@ -1,0 +1,1 @@
+"""The rules of speech, for debates in statements and for rooms alike."""

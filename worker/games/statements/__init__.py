@@ -1,0 +1,1 @@
+"""The paper's general game: speeches about any question, with quotes that are checked."""
