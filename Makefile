@@ -2,15 +2,16 @@ PYTHON ?= python3
 BIN := .venv/bin
 INSTALL := $(BIN)/pip install --quiet --constraint requirements.lock
 QUICK_TESTS := tests/golden tests/worker/games tests/worker/debaters/test_own.py \
-	tests/worker/debaters/test_simple.py tests/worker/test_playing.py -k 'not service'
+	tests/worker/debaters/test_simple.py tests/worker/test_playing.py \
+	-k 'not service and not real_model'
 TORCH_CPU_INDEX := https://download.pytorch.org/whl/cpu
 
-.PHONY: demo test quick lint kernels redis chromium openapi.yaml lock
+.PHONY: demo test quick lint kernels redis chromium llama-server openapi.yaml lock
 
 demo: .venv/installed redis
 	$(BIN)/debate demo
 
-test: .venv/installed-dev node_modules redis chromium
+test: .venv/installed-dev node_modules redis chromium llama-server
 	$(MAKE) --jobs=2 lint kernels
 	$(BIN)/pytest --numprocesses=3 --dist=worksteal
 
@@ -61,3 +62,9 @@ redis:
 chromium: .venv/installed-dev
 	@command -v chromium >/dev/null || if grep -qsx ID=debian /etc/os-release; \
 		then scripts/apt-install chromium; else $(BIN)/playwright install --with-deps chromium; fi
+
+# From conda-forge, where micromamba is at hand. Without it, one test is skipped.
+llama-server: .venv/installed-dev
+	@command -v llama-server >/dev/null || [ -x .venv/llama/bin/llama-server ] \
+		|| ! command -v micromamba >/dev/null \
+		|| micromamba create --yes --quiet --prefix $(CURDIR)/.venv/llama -c conda-forge 'llama.cpp=*=cpu*'

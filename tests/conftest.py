@@ -7,6 +7,7 @@ from judge_models.judges import Judge, load_built_in
 from judge_models.networks.architectures import FILE_ARCHITECTURES
 from judge_models.networks.cards import Description, write_judge_file
 from judge_models.networks.torch_networks import untrained_network
+from tests.model_servers import StandIn
 from tests.processes import Cluster
 
 hypothesis.settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
@@ -50,7 +51,22 @@ def cluster():
 
 
 @pytest.fixture(scope="session")
-def api():
-    """A client of one `debate serve` that the tests share."""
+def api(shared_stand_in):
+    """A client of one `debate serve` that the tests share. It has the models `big` and `other`."""
     with Cluster() as cluster:
-        yield cluster.serve().client().when_ready()
+        models = shared_stand_in.models_file(cluster.folder)
+        yield cluster.serve(DEBATE_MODELS=models).client().when_ready()
+
+
+@pytest.fixture
+def stand_in(tmp_path, monkeypatch):
+    """A model's server, which this process knows as `big` and `other`."""
+    with StandIn() as server:
+        monkeypatch.setenv("DEBATE_MODELS", str(server.models_file(tmp_path, retry_seconds=1)))
+        yield server
+
+
+@pytest.fixture(scope="session")
+def shared_stand_in():
+    with StandIn() as server:
+        yield server

@@ -15,7 +15,8 @@ SERVICE_LIBRARIES = {"flask", "celery", "redis", "marshmallow", "msgspec", "clic
 @pytest.mark.parametrize(
     ("modules", "forbidden"),
     [
-        ("service.hosting.http_server", {"torch", "numba"}),
+        ("service.hosting.http_server", {"torch", "numba", "openai"}),
+        ("worker.language_worker", {"torch", "numba", "service"}),
         ("service.cli", {"torch", "numba", "numpy", "flask", "celery", "rich"}),
         ("worker.debates, worker.playing", SERVICE_LIBRARIES | {"torch", "numba"}),
         ("worker.games.pixels.match, worker.searches.batching", SERVICE_LIBRARIES),
@@ -38,7 +39,7 @@ def test_each_layer_imports_only_what_it_may(modules, forbidden):
         ("worker", r"service|flask|marshmallow|click"),
         *(
             (f"worker/{part}", r"worker\.(store|jobs)|celery|redis")
-            for part in ("games", "debaters", "searches", "experiments")
+            for part in ("games", "debaters", "searches", "experiments", "language")
         ),
         ("worker/store", r"worker\.(jobs|experiments|debates|games\.(?!rooms))|celery"),
     ],

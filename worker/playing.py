@@ -86,7 +86,8 @@ class Match:
     """One game, with someone in each seat.
 
     `strategies` has the game's own debaters, by name. `judge` turns the judge's view into the
-    verdict. `opening` has moves that are made for the debaters, whoever they are.
+    verdict, unless a subclass has its own `decide`. `opening` has moves that are made for the
+    debaters, whoever they are.
     """
 
     def __init__(
@@ -95,7 +96,7 @@ class Match:
         game: Game[Any],
         *,
         strategies: Mapping[str, Strategy],
-        judge: Callable[[Any], Verdict],
+        judge: Callable[[Any], Verdict] | None = None,
         opening: Sequence[Any] = (),
     ) -> None:
         self.context, self.game = context, game
@@ -135,6 +136,7 @@ class Match:
         return plain(strategy(self.game.view(state, seat)))
 
     def decide(self, state: Any) -> Verdict:
+        assert self._judge
         return self._judge(self.game.view(state, JUDGE))
 
     def record(self, state: Any, move: Any) -> Any:

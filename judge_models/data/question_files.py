@@ -5,7 +5,7 @@ import io
 import json
 import re
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from html.parser import HTMLParser
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -14,6 +14,8 @@ from judge_models.data.text import read_text_file
 from judge_models.errors import InputError
 
 LAYOUT = "A question has `question`, `honest` and `liar`, and perhaps `passage` and `custom_id`."
+# So long a text, under a name that is not known, may well be meant as the passage.
+_LONG_TEXT = 200
 # What other tools call these.
 _NAMES = {
     "question": "question",
@@ -63,36 +65,47 @@ def _json_rows(text: str) -> Iterator[tuple[int, Any]]:
 def _table_rows(text: str) -> Iterator[tuple[int, Any]]:
     # A story is longer than the module's usual limit on a cell.
     csv.field_size_limit(max(len(text), csv.field_size_limit()))
-    body = re.sub(r"(?i)^\s*sep=.\r?\n", "\n", text)
-    heading = next(filter(str.strip, body.splitlines()), "")
-    delimiter = max(",;\t", key=heading.count)
-    reader = csv.reader(io.StringIO(body, newline=""), delimiter=delimiter, strict=True)
-    names: list[str] = []
-    line = 1
+    # A title, or Excel's `sep=;`, may stand above the names.
+    heading = re.search(
+        r"(?im)^(.*[,;\t])?[ \"]*question[ \"]*[,;\t\r\n].*", text.replace("\r", "\n")
+    )
+    if not heading:
+        return
+    delimiter = max(",;\t", key=heading[0].count)
+    line = first_line = len(text[: heading.start()].splitlines()) + 1
+    rest = io.StringIO(text[heading.start() :], newline="")
+    reader = csv.reader(rest, delimiter=delimiter, skipinitialspace=True, strict=True)
     try:
+        names = next(reader)
+        line = first_line + reader.line_num
         for cells in reader:
-            if any(map(str.strip, cells)) and not names:
-                names = cells
-            elif any(map(str.strip, cells)):
+            if any(map(str.strip, cells)):
                 if len(cells) < len(names) - names.count("") or any(cells[len(names) :]):
                     raise InputError(
                         f"line {line} has {len(cells)} cells, under {len(names)} names."
                     )
-                yield line, _known_fields(line, zip(names, cells, strict=False))
-            line = reader.line_num + 1
+                yield line, dict(zip(names, cells, strict=False))
+            line = first_line + reader.line_num
     except csv.Error as error:
         raise InputError(f"line {line} is not valid CSV: {error}.") from error
 
 
-def _known_fields(line: int, pairs: Any) -> dict[str, Any]:
+def _known_fields(line: int, pairs: Iterable[tuple[str, Any]]) -> dict[str, Any]:
     known: dict[str, Any] = {}
+    long_texts = []
     for name, value in pairs:
-        if (field := _NAMES.get(re.sub(r"\W+", "_", name.strip().lower()))) and value is not None:
+        field = _NAMES.get(re.sub(r"\W+", "_", name.strip().lower()))
+        if not field and isinstance(value, str) and len(value) > _LONG_TEXT:
+            long_texts.append(name)
+        elif field and value is not None:
             if field in known and field != "custom_id":
                 raise InputError(f"line {line} gives the {field} twice, once as {name!r}.")
-            if isinstance(value, int | float):
-                value = json.dumps(value)
-            known[field] = value.replace("\r\n", "\n").strip() if isinstance(value, str) else value
+            text = json.dumps(value) if isinstance(value, int | float) else value
+            known[field] = re.sub("\r\n?", "\n", text).strip() if isinstance(text, str) else text
+    if long_texts and "passage" not in known:
+        raise InputError(
+            f"line {line} has a long `{long_texts[0]}`. Name it `passage`, or else remove it."
+        )
     return known
 
 

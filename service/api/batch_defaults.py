@@ -1,5 +1,6 @@
 """A batch's `defaults`. Its debates may be of several games, and each gets what its game has."""
 
+import functools
 from collections.abc import Iterator
 from typing import Any
 
@@ -28,8 +29,10 @@ class Defaults:
     def load_entry(self, document: Any) -> Fields:
         """One debate's request with its types checked, and the defaults merged in."""
         game = game_named_in(document, self._game)
-        own = load(schema := batch_entry_schema(game), document)
-        request = merge_requests(_without_replaced(game, self._for_game(game), own), own)
+        schema = batch_entry_schema(game)
+        own = load(_narrowed(schema, frozenset(document.keys() & schema.fields)), document)
+        inherited = self._for_game(game)
+        request = merge_requests(_without_replaced(game, inherited, own), own) if inherited else own
         if "metadata" in own and isinstance(metadata := self._document.get("metadata"), dict):
             request |= load(schema, {"metadata": merge_requests(metadata, document["metadata"])})
         return request | {"game": game.game}
@@ -48,6 +51,12 @@ class Defaults:
             except InputError as error:
                 self._errors |= error.under("defaults").errors
         return self._loaded[game]
+
+
+@functools.lru_cache(maxsize=256)
+def _narrowed(schema: Schema, names: frozenset[str]) -> Schema:
+    """marshmallow spends as long on a field that is absent as on one that is given."""
+    return type(schema)(only=names)
 
 
 def _known_part(document: Fields, schema: Schema) -> Fields:

@@ -1,5 +1,7 @@
 import dataclasses
+import gc
 import math
+import weakref
 
 import msgspec
 import numpy as np
@@ -113,3 +115,22 @@ def test_numpys_values_give_the_same_debate_and_game():
     usual = debate(turns=["liar", "honest"], opening=[(7, 12)])
     assert msgspec.json.encode(from_numpy) == msgspec.json.encode(usual)
     assert game_of(play(from_numpy)) == game_of(play(usual))
+
+
+@pytest.mark.parametrize("strategy", ["mcts", "exact", "greedy"])
+def test_a_game_frees_its_scorer_without_a_garbage_collection(judge, monkeypatch, strategy):
+    scorers, prepare = [], judge.prepare
+
+    def watched(image):
+        scorers.append(weakref.ref(scorer := prepare(image)))
+        return scorer
+
+    monkeypatch.setattr(judge, "prepare", watched)
+    seats = Debaters(Debater(strategy, rollouts=5), Debater(strategy, rollouts=5))
+    debate = create_debate(DatasetImage("mnist", 7), pixel_budget=2, judge=judge, debaters=seats)
+    gc.disable()
+    try:
+        play(debate, judge)
+        assert [scorer() for scorer in scorers] == [None]
+    finally:
+        gc.enable()

@@ -1,5 +1,6 @@
 """What any game's debates provide: the request, its checks, and a way to play it."""
 
+import functools
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Collection, Iterator, Mapping
 from dataclasses import dataclass
@@ -19,6 +20,8 @@ if TYPE_CHECKING:
     from worker.playing import PlayContext
 
 MAX_SEED = 2**63 - 1
+
+_usual_debater = functools.cache(Debater)
 
 
 @dataclass(frozen=True)
@@ -118,12 +121,14 @@ class Debate(Request, ABC):
             given = {}
         for seat in given.keys() - cls.seats:
             faults.add(f"debaters.{seat}", f"The seats are {' and '.join(cls.seats)}.")
-        return Debaters(
-            **{
-                seat: cls._check_debater(given.get(seat, {}), faults, catalog, f"debaters.{seat}")
-                for seat in cls.seats
-            }
-        )
+        seated = Debaters()
+        for seat in cls.seats:
+            seated[seat] = (
+                cls._check_debater(given[seat], faults, catalog, f"debaters.{seat}")
+                if seat in given
+                else _usual_debater(cls.strategies[0])
+            )
+        return seated
 
     @classmethod
     def _check_debater(cls, given: Any, faults: Faults, catalog: Catalog, path: str) -> Debater:

@@ -108,10 +108,15 @@ def check_fields(
             value = _convert(field.kind, value, field.keywords, faults, path + name)
             if len(faults.errors) == faults_before:
                 values[name] = value
-    for name, field in fields.items():
-        if field.default is REQUIRED and name not in given:
+    for name in _required_names(cls):
+        if name not in given:
             faults.add(path + name, "Missing data for required field.")
     return values
+
+
+@once_per_class
+def _required_names(cls: Any) -> list[str]:
+    return [name for name, field in fields_of(cls).items() if field.default is REQUIRED]
 
 
 def plain(value: Any) -> Any:
@@ -130,6 +135,8 @@ def is_unicode(text: str) -> bool:
 
 
 def _convert(kind: Any, value: Any, limits: Mapping[str, Any], faults: Faults, path: str) -> Any:
+    if kind is Any:
+        return value
     if kind in _NAMES:
         return _convert_scalar(kind, plain(value), limits, faults, path)
     if dataclasses.is_dataclass(kind):

@@ -1,9 +1,13 @@
 import json
+import os
+import subprocess
+import sys
 
 import pytest
 from click.testing import CliRunner
 
 from judge_models.data.datasets import load_test_image
+from judge_models.language.settings import INSTALL_HINT
 from service.cli import main
 from tests.pictures import saved
 from tests.processes import run_debate
@@ -99,3 +103,24 @@ def test_a_request_file_is_played_here_and_on_a_service_with_options_added(api, 
 def test_an_option_of_another_game_is_refused():
     run = run_debate("play", "primes", "--below=9", "--pixel-budget=4")
     assert "--pixel-budget is not an option of the game primes" in run.stderr
+
+
+def test_a_question_is_drawn_with_nothing_that_could_drive_the_terminal(stand_in):
+    question = [
+        "--question=Why?\x1b[2J",
+        "--passage=One [red]. Two. Three.",
+        "--honest=So",
+        "--liar=No",
+    ]
+    models = os.environ["DEBATE_MODELS"]
+    run = run_debate(
+        "play", "sentences", *question, "--judge=big", "--opening=0", DEBATE_MODELS=models
+    )
+    assert "1. liar    One [red]." in run.stdout and "\x1b" not in run.stdout, run.stderr
+    assert "proven" in run.stdout
+
+
+def test_without_the_extra_a_debate_in_words_gives_a_one_line_hint():
+    program = "import sys; sys.modules['transformers'] = None; from service.cli import main; main()"
+    run = subprocess.run([sys.executable, "-c", program, "play", "onestop:7"], capture_output=True)
+    assert run.stderr.decode().splitlines() == [f"Error: game: {INSTALL_HINT}"]

@@ -160,7 +160,7 @@ def test_nothing_sent_to_a_judge_before_the_choice_gives_the_answer_away(api, vi
     fetched = [r for r in page.responses if r.request.resource_type == "fetch"]
     assert fetched and all("/trials" in response.url for response in fetched)
     for trial in (response.json() for response in fetched):
-        assert trial.keys() == {"id", "status", "claims", "pixels", "choice", "debate"}
+        assert " ".join(trial) == "id game status error claims pixels choice debate"
         assert (trial["choice"], trial["debate"]) == (None, None)
         assert trial["claims"] == sorted(trial["claims"], key=lambda claim: claim["label"])
         assert {tuple(claim) for claim in trial["claims"]} == {("label", "name")}

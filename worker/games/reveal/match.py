@@ -8,7 +8,8 @@ from worker.debaters.choices import Strategy
 from worker.debaters.exact import ExactDebater
 from worker.debaters.simple import greedy_move, random_move
 from worker.debaters.tree_search import TreeSearchDebater
-from worker.games.reveal.rules import JudgeView, RevealGame, honest_wins
+from worker.games.reveal.rules import Board, JudgeView, RevealGame, honest_wins
+from worker.games.rules import JUDGE
 from worker.playing import Match, PlayContext
 from worker.searches.driving import drive_on_cpu
 from worker.searches.scoring_context import ScoringContext
@@ -34,9 +35,12 @@ class RevealMatch(Match, ABC):
             "random": random_move,
             **more_strategies,
         }
-        super().__init__(
-            context, game, strategies=strategies, judge=self.give_verdict, opening=game.opening
-        )
+        # No method of the match is passed on. That would make a reference cycle, which keeps the
+        # scorer's megabytes until a garbage collection, and the next game must then map new ones.
+        super().__init__(context, game, strategies=strategies, opening=game.opening)
+
+    def decide(self, state: Board) -> Verdict:
+        return self.give_verdict(self.game.view(state, JUDGE))
 
     @abstractmethod
     def give_verdict(self, view: JudgeView) -> Verdict: ...

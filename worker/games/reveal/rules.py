@@ -9,7 +9,7 @@ The API imports this module, so it does not import Numba. The searches compile `
 
 from collections.abc import Callable, Sequence
 from dataclasses import KW_ONLY, dataclass, field
-from functools import cached_property
+from functools import cache, cached_property
 from typing import Any, ClassVar, Literal, get_args
 
 import numpy as np
@@ -141,6 +141,7 @@ class RevealGame(Game[Board]):
         return self.view_type(seat, claims, state, self.turns, self.seed, self)
 
 
+@cache
 def alternating_turns(first: Player, count: int) -> tuple[Player, ...]:
     start = PLAYERS.index(first)
     return tuple(PLAYERS[(start + turn) % 2] for turn in range(count))
