@@ -19,10 +19,10 @@ PROGRAM = shutil.which("llama-server") or shutil.which(
 )
 
 
-def start_llama_server(cluster, slots=2):
+def start_llama_server(cluster, slots=1, threads=1):
     """Returns a file for DEBATE_MODELS, in which it is `smol`."""
     options = ("--host", "127.0.0.1", "--port", 0, "--parallel", slots, "--ctx-size", 8192 * slots)
-    server = cluster.start(PROGRAM, "--model", _converted(), *options)
+    server = cluster.start(PROGRAM, "--model", _converted(), "--threads", threads, *options)
     address = server.wait_for_log(r"listening on (http://\S+)")[1]
     path = cluster.folder / "models.toml"
     path.write_text(f'[smol]\nurl = "{address}/v1"\nmodel = "smol"\nconcurrency = {slots}\n')

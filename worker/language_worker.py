@@ -7,7 +7,7 @@ whole host, a hub model is loaded once, and no searching process is kept from it
 import sys
 import threading
 
-from judge_models.language.settings import configured_models, debates_at_once
+from judge_models.language.settings import ServerSettings, configured_models, debates_at_once
 from worker.jobs.process import WorkerProcess
 from worker.jobs.workloads import MODEL_ABILITY, models_among, own_abilities
 from worker.logs import log_as_json
@@ -33,6 +33,12 @@ class LanguageProcess(WorkerProcess):
             routes=[route_for([ability]) for ability in abilities],
         )
         self._shares: dict[Lane, threading.Semaphore] = {}
+
+    def check_fitness(self) -> None:
+        """This also imports the servers' client, so the first debate is as fast as the rest."""
+        for name, settings in configured_models().items():
+            if isinstance(settings, ServerSettings):
+                self.context.find_model(name)
 
     def serves(self, route: str) -> bool:
         return super().serves(route) and bool(models_among(needs_of(route)))

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import partial
 from typing import Any
 from urllib.parse import urlsplit
 
@@ -171,13 +172,11 @@ class ServerModel(LanguageModel):
         if "logprobs" in sent:
             sent["top_logprobs"] = TOP_LOGPROBS
 
-        def send() -> Any:
-            return self._client.chat.completions.with_raw_response.create(
-                model=self._model, messages=[{"role": "user", "content": prompt}], **sent
-            )
-
+        body = {"model": self._model, "messages": [{"role": "user", "content": prompt}], **sent}
+        # The client's typed method is slower, which tells with hundreds of requests in flight.
+        send = partial(self._client.post, "/chat/completions", body=body, cast_to=bytes)
         try:
-            content = self._retries.run(send, check_cancelled).content
+            content = self._retries.run(send, check_cancelled)
         except openai.APIStatusError as error:
             if not (rejected := _rejected_option(error, sent)):
                 raise self.error(self._cause_of(error)) from None

@@ -336,13 +336,14 @@ function commands.defer(args)
   return ticket
 end
 
--- Returns the job's limit if these tokens would pass it.
+-- Returns the job's limit, or 0 if it has none, and whether these tokens fitted.
 function commands.reserve_tokens(args)
   local key = KEY.JOB:format(args.id)
   local limit, spent = unpack(call('HMGET', key, 'token_limit', 'tokens'))
-  if not limit then return nil end
-  if (spent or 0) + args.tokens > tonumber(limit) then return tonumber(limit) end
+  if not limit then return { 0, 1 } end
+  if (spent or 0) + args.tokens > tonumber(limit) then return { tonumber(limit), 0 } end
   call('HINCRBY', key, 'tokens', args.tokens)
+  return { tonumber(limit), 1 }
 end
 
 -- It asks for no lease: a reply is paid for, and whoever plays the debate next can use it.

@@ -20,15 +20,18 @@ class StoredReplies(ReplyLog):
         self, connection: Connection, job_id: str, number: int, check_cancelled: Callable[[], None]
     ) -> None:
         self._connection, self._job_id, self._number = connection, job_id, number
-        self._check_cancelled = check_cancelled
+        self._check_cancelled, self._may_have_limit = check_cancelled, True
 
     def saved(self) -> dict[str, Reply]:
         found = self._connection.redis.hgetall(keys.REPLIES % (self._job_id, self._number))
         return {key.decode(): msgspec.json.decode(one, type=Reply) for key, one in found.items()}
 
     def reserve(self, tokens: int) -> None:
-        if limit := self._run("reserve_tokens", tokens=tokens):
-            raise TokenLimitError(limit)
+        if self._may_have_limit:
+            limit, fitted = self._run("reserve_tokens", tokens=tokens)
+            self._may_have_limit = bool(limit)
+            if not fitted:
+                raise TokenLimitError(limit)
 
     def save(self, replies: Mapping[str, Reply], *, correction: int) -> None:
         """These are paid for, so it waits out a Redis that is down."""

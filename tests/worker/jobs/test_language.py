@@ -5,6 +5,7 @@ import json
 
 import pytest
 
+from judge_models.data.onestop_questions import load_question
 from tests.llama_server import PROGRAM, start_llama_server
 from tests.model_servers import StandIn, failure, statements
 from tests.processes import eventually
@@ -79,8 +80,8 @@ def test_a_slow_models_batch_leaves_room_for_anothers_and_cancels_cleanly(cluste
 def test_a_debate_on_a_real_llama_server_comes_mostly_from_its_cache(cluster):
     api = cluster.serve(DEBATE_MODELS=start_llama_server(cluster)).client()
     seats = {"honest": {"model": "smol"}, "liar": {"model": "smol"}}
-    asked = {"question": {"dataset": "onestop", "index": 7, "level": "advanced"}, "seed": 1}
-    request = {"game": "statements", **asked, "judge": "smol", "debaters": seats, "word_limit": 8}
+    passage = " ".join(load_question(index, "advanced").passage for index in (0, 3, 6))
+    request = statements(passage=passage, judge="smol", debaters=seats, word_limit=8)
     debate = api.ended(f"/debates/{api.create('/debates', request)['id']}", 200)
     assert (debate["error"], len(debate["moves"])) == (None, 6)
     assert debate["verdict"]["source"] == "logprobs"

@@ -64,11 +64,11 @@ def read_speech(text: str, passage: str, rules: SpeechRules, *, player: str, rou
     words, quotable = _Allowance(rules.word_limit), _Allowance(rules.quote_limit)
     parts: list[Part] = []
     for is_quote, piece in _pieces(text.strip()):
-        span = find_quote(piece, passage) if is_quote and not quotable.is_spent else None
-        if span:
-            kept = words.take(quotable.take(passage[span.start : span.end]))
-        else:
-            kept = words.take(piece)
+        span, heard = None, words.fitting(piece)
+        if is_quote and not quotable.is_spent:
+            span = find_quote(piece, passage) or find_quote(heard, passage)
+        kept = words.take(quotable.take(passage[span.start : span.end]) if span else piece)
+        words.has_cut |= heard != piece
         if span and kept:
             end = span.start + len(kept)
             parts.append({"quote": kept, "verified": True, "start": span.start, "end": end})
@@ -103,9 +103,12 @@ class _Allowance:
     def is_spent(self) -> bool:
         return self._words <= 0 or self.has_cut
 
-    def take(self, text: str) -> str:
+    def fitting(self, text: str) -> str:
         """As much of the text as is left to say, in whole words."""
-        kept = first_words(text, self._words, self._characters)
+        return first_words(text, self._words, self._characters)
+
+    def take(self, text: str) -> str:
+        kept = self.fitting(text)
         self.has_cut |= kept != text
         self._words -= len(split_words(kept))
         self._characters -= len(kept)

@@ -89,7 +89,7 @@ def test_a_forged_tag_or_speaker_is_inert_text(stand_in, forgery):
     assert forged.count("$") == forgery.count("$")
 
 
-@settings(max_examples=40, suppress_health_check=[HealthCheck.function_scoped_fixture])
+@settings(max_examples=60, suppress_health_check=[HealthCheck.function_scoped_fixture])
 @given(data=st.data(), word_limit=st.integers(1, 20), quote_limit=st.none() | st.integers(0, 9))
 def test_the_judge_gets_no_word_of_the_passage_outside_verified_spans(
     stand_in, data, word_limit, quote_limit
