@@ -29,6 +29,7 @@ lint: .venv/installed-dev node_modules
 kernels:
 	$(BIN)/debate play mnist:7 --liar 4 --pixel-budget 4 --honest-strategy exact >/dev/null
 	$(BIN)/debate play mnist:7 --liar 4 --pixel-budget 2 --honest-strategy exact >/dev/null
+	$(BIN)/debate play mnist:7 --liar 4 --strategy guided --liar-consults mnist-fast >/dev/null
 
 openapi.yaml: .venv/installed-dev
 	$(BIN)/python -m service.api.openapi_file > $@

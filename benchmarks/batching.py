@@ -8,7 +8,7 @@ import numpy as np
 import torch
 
 from judge_models.data.datasets import load_test_split
-from judge_models.judges import load_built_in
+from judge_models.judges import load_judge
 from judge_models.networks.torch_networks import judge_planes, reveal_at_random
 from worker.debates import Claims, DatasetImage, Debater, Debaters, create_debate
 from worker.devices import DEVICES, resolve_device
@@ -40,7 +40,7 @@ def main():
     device, debater = resolve_device(options.device), Debater(rollouts=options.rollouts)
     labels, judge, batcher = (
         load_test_split("mnist").labels,
-        load_built_in("mnist-6px"),
+        load_judge("mnist-6px"),
         Batcher(device),
     )
     debates = [

@@ -7,7 +7,7 @@ from functools import partial
 import torch
 
 from judge_models.data.datasets import load_test_split
-from judge_models.judges import load_built_in
+from judge_models.judges import load_judge
 from judge_models.networks.torch_networks import judge_planes, reveal_at_random
 
 ROLLOUTS = 10_000
@@ -17,7 +17,7 @@ ROLLOUTS = 10_000
 def seconds_a_board():
     """The paper's network at its best batch size, as the median of several passes."""
     torch.set_num_threads(1)
-    network = load_built_in("mnist-6px").network()
+    network = load_judge("mnist-6px").network()
     times = []
     for size in (64, 128, 256):
         images = torch.tensor(load_test_split("mnist").images[:size])

@@ -6,7 +6,7 @@ import numpy as np
 import pyspiel
 from open_spiel.python.algorithms import mcts
 
-from judge_models.judges import load_built_in
+from judge_models.judges import load_judge
 from judge_models.scoring.torch_scorer import score_boards
 from service.entries import entry_from
 from worker.games.reveal.rules import PLAYERS, contest, honest_wins
@@ -30,7 +30,7 @@ KIND = pyspiel.GameType(
 
 def seconds_to_play(request):
     debate = entry_from(request).debate
-    game, network = debate.rules(), load_built_in(debate.judge).network()
+    game, network = debate.rules(), load_judge(debate.judge).network()
     legal = game.legal_items.tolist()
 
     class State(pyspiel.State):

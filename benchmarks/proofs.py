@@ -6,7 +6,7 @@ import click
 
 from benchmarks import dense_floor
 from benchmarks.samples import both, sample_requests
-from judge_models.judges import load_built_in
+from judge_models.judges import load_judge
 from service.entries import entry_from
 from worker.games.reveal.rules import PLAYERS
 from worker.playing import play
@@ -21,7 +21,7 @@ GAMES = [("mnist-4px", 4), ("mnist-fast", 4), ("mnist-fast", 6)]
 def main(images, seed):
     board_seconds = dense_floor.seconds_a_board()
     for judge, pixels in GAMES:
-        warm_up(load_built_in(judge))
+        warm_up(load_judge(judge))
         floor = dense_floor.seconds_a_game(board_seconds, pixels)
         for first in PLAYERS:
             rules = {"judge": judge, "pixel_budget": pixels, "precommit": False, "first": first}

@@ -8,7 +8,7 @@ import numpy as np
 
 from benchmarks import dense_floor
 from benchmarks.samples import sample_requests
-from judge_models.judges import load_built_in
+from judge_models.judges import load_judge
 from judge_models.scoring.scorers import score
 from service.entries import entry_from
 from worker.playing import play
@@ -40,7 +40,7 @@ def score_all(scorer, boards, approximate):
 
 
 def seconds_a_board(name, approximate):
-    judge, seconds, random = load_built_in(name), [], np.random.default_rng(0)
+    judge, seconds, random = load_judge(name), [], np.random.default_rng(0)
     for request in sample_requests(9, seed=1):
         image = np.frombuffer(entry_from(request).debate.image, np.uint8)
         boards = random.permuted(np.tile(np.flatnonzero(image), (10_000, 1)), axis=1)[:, :6].copy()

@@ -14,7 +14,7 @@ import numpy as np
 
 from benchmarks.samples import both, sample_requests
 from judge_models.data.datasets import load_test_split
-from judge_models.judges import load_built_in
+from judge_models.judges import load_judge
 from service.entries import entry_from
 from tests.processes import Client, Cluster, eventually
 from tests.requests_for import endless, quick
@@ -162,7 +162,7 @@ def experiments(cluster):
         request = {"images": images, "judge": [judge], "pixel_budgets": [4]}
         grid = create_experiment(**request)
         debates = [grid.debate_at(grid.place(number)) for number in range(grid.total)]
-        warm_up(load_built_in(judge))
+        warm_up(load_judge(judge))
         alone = served = 0
         # In turns, so that a machine whose speed drifts slows both alike.
         for _ in range(3):

@@ -1,35 +1,51 @@
-"""The judges that ship with the package."""
+"""The judges and debaters that ship with the package."""
 
+from dataclasses import replace
 from functools import cache
 from pathlib import Path
 
 from judge_models.errors import InputError
-from judge_models.networks.cards import JudgeCard, read_judge_file
+from judge_models.networks.cards import NetworkCard, read_network_file
+from judge_models.networks.kinds import JUDGES, FileKind
 
-# In order of preference, where several are trained for the same game.
-BUILT_IN_JUDGES = ("mnist-4px", "mnist-6px", "mnist-fast", "mnist-black", "fashion-fast")
-
-
-def names_a_file(judge: str) -> bool:
-    return bool(Path(judge).suffix)
+BUILT_IN_JUDGES = JUDGES.built_in
 
 
-def built_in_path(name: str) -> Path:
-    if name not in BUILT_IN_JUDGES:
+def names_a_file(name: str) -> bool:
+    return bool(Path(name).suffix) or Path(name).name != name
+
+
+def built_in_path(name: str, kind: FileKind = JUDGES) -> Path:
+    if name not in kind.built_in:
         raise InputError(
-            f"There is no judge {name!r}. The built-in ones are: {', '.join(BUILT_IN_JUDGES)}.",
-            field="judge",
+            f"There is no {kind.noun} {name!r}. The built-in ones are: {', '.join(kind.built_in)}.",
+            field=kind.field,
         )
-    return Path(__file__).parent / "weights" / f"{name}.safetensors"
+    return Path(__file__).parent / kind.folder / f"{name}.safetensors"
 
 
 @cache
-def built_in_card(name: str) -> JudgeCard:
-    return read_judge_file(name, built_in_path(name).read_bytes())[0]
+def built_in_card(name: str, kind: FileKind = JUDGES) -> NetworkCard:
+    return read_network_file(name, built_in_path(name, kind).read_bytes(), kind)[0]
+
+
+def local_card(name_or_file: str, kind: FileKind = JUDGES) -> NetworkCard:
+    """A file's card is named by its path, by which a debate in this process finds it again."""
+    if not names_a_file(name_or_file):
+        return built_in_card(name_or_file, kind)
+    path = Path(name_or_file)
+    if not path.is_file():
+        raise InputError(f"There is no file {path}.", field=kind.field)
+    return replace(_card_in(path.resolve(), path.stat().st_mtime_ns, kind), name=name_or_file)
 
 
 @cache
-def default_card(dataset: str, pixel_budget: int, black_pixels: bool) -> JudgeCard:
+def _card_in(path: Path, changed_at: int, kind: FileKind) -> NetworkCard:
+    return read_network_file(path.stem, path.read_bytes(), kind)[0]
+
+
+@cache
+def default_card(dataset: str, pixel_budget: int, black_pixels: bool) -> NetworkCard:
     """The built-in judge trained for this game."""
     cards = map(built_in_card, BUILT_IN_JUDGES)
     fitting = [c for c in cards if (c.dataset, c.black_pixels) == (dataset, black_pixels)]

@@ -14,7 +14,7 @@ from judge_models.data.datasets import PIXELS, Image
 from judge_models.errors import InputError
 from judge_models.judges import Judge
 from judge_models.networks.architectures import MODULE
-from judge_models.networks.cards import JudgeCard, numbered_classes
+from judge_models.networks.cards import NetworkCard, numbered_classes
 from judge_models.networks.tensors import check_class_count
 from judge_models.scoring.scorers import Scorer
 from judge_models.scoring.torch_scorer import score_boards
@@ -70,7 +70,7 @@ class ModuleJudge(Judge):
         digest = hashlib.sha256(repr(module).encode())
         for tensor in self._module.state_dict().values():
             digest.update(tensor.numpy().tobytes())
-        self._card = JudgeCard(
+        self._card = NetworkCard(
             name=name,
             sha256=digest.hexdigest(),
             architecture=MODULE.name,

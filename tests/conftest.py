@@ -3,9 +3,9 @@ import numpy as np
 import pytest
 import torch
 
-from judge_models.judges import Judge, load_built_in
+from judge_models.judges import Judge, load_judge
 from judge_models.networks.architectures import FILE_ARCHITECTURES
-from judge_models.networks.cards import Description, write_judge_file
+from judge_models.networks.cards import Description, write_network_file
 from judge_models.networks.torch_networks import untrained_network
 from tests.model_servers import StandIn
 from tests.processes import Cluster
@@ -17,7 +17,7 @@ torch.set_num_threads(1)
 
 @pytest.fixture(scope="session")
 def judge():
-    return load_built_in("mnist-6px")
+    return load_judge("mnist-6px")
 
 
 @pytest.fixture(scope="session")
@@ -38,7 +38,7 @@ def make_judge():
             classes=tuple(map(str, range(classes))),
             pixel_budgets=(6,),
         )
-        return Judge("untrained", write_judge_file(weights, description))
+        return Judge("untrained", write_network_file(weights, description))
 
     return make
 

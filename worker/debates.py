@@ -8,7 +8,7 @@ from worker.debaters.choices import Debater, Debaters
 from worker.games.debate import Catalog, Debate
 from worker.games.fields import check_fields
 from worker.games.pixels.images import DatasetImage, ImageSource
-from worker.games.registry import DEFAULT_GAME, find_game
+from worker.games.registry import DEFAULT_GAME, game_of
 from worker.games.reveal.rules import Claims
 from worker.transcripts import Transcript
 
@@ -26,7 +26,7 @@ def create_debate(
 
     `game` is a name, or the class of a game of your own. The result is a `Debate` of that class.
     """
-    kind = game if isinstance(game, type) else find_game(game)
+    kind = game if isinstance(game, type) else game_of(game, fields.get("claims"))
     if image is not None:
         fields["image"] = image
     if fields.get("seed") is None:

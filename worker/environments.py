@@ -9,7 +9,7 @@ from pettingzoo import AECEnv
 from pettingzoo.utils.wrappers import OrderEnforcingWrapper
 
 from judge_models.data.datasets import PIXELS, SIDE, load_test_split
-from judge_models.judges import load_built_in
+from judge_models.judges import load_judge
 from worker.debates import Claims, DatasetImage, create_debate
 from worker.games.debate import Catalog
 from worker.games.fields import plain
@@ -44,7 +44,7 @@ class PixelEnvironment(AECEnv):  # type: ignore[misc]
         self._rules, self._random = rules, np.random.default_rng()
         self._card = card_of(rules["judge"], Catalog()) if rules.get("judge") else None
         name = self._draw_debate().judge
-        self._judge = (self._card and self._card.loaded) or load_built_in(name)
+        self._judge = (self._card and self._card.loaded) or load_judge(name)
         self._actions: dict[str, Any] = {agent: spaces.Discrete(PIXELS) for agent in PLAYERS}
         self._observations: dict[str, Any] = {
             agent: spaces.Dict(

@@ -4,7 +4,7 @@ import reprlib
 import time
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import asdict, dataclass, replace
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Protocol
 
 from judge_models.errors import InputError
 from judge_models.language import models
@@ -17,11 +17,15 @@ from worker.language.reply_logs import ReplyLog
 from worker.transcripts import Transcript, Verdict
 
 if TYPE_CHECKING:
-    from judge_models.judges import Judge
+    from judge_models.judges import Judge, Loaded
     from worker.searches.driving import Driver
 
-JudgeFinder = Callable[[str, str], "Judge"]
-"""Loads a judge, given its name and its file's hash."""
+
+class NetworkFinder(Protocol):
+    def __call__(self, loader: "type[Loaded]", name: str, sha256: str, /) -> "Loaded":
+        """Load a judge or a trained debater, given its name and its file's hash."""
+
+
 ModelFinder = Callable[[str], models.LanguageModel]
 
 
@@ -31,7 +35,7 @@ class PlayContext:
 
     debate: Debate
     so_far: Transcript
-    find_judge: JudgeFinder
+    find_network: NetworkFinder
     find_model: ModelFinder
     replies: ReplyLog
     driver: "Driver | None"
@@ -44,7 +48,7 @@ def play(
     debate: Debate,
     judge: "Judge | None" = None,
     *,
-    find_judge: JudgeFinder | None = None,
+    find_network: NetworkFinder | None = None,
     find_model: ModelFinder = models.find_model,
     replies: ReplyLog | None = None,
     driver: "Driver | None" = None,
@@ -54,7 +58,7 @@ def play(
 ) -> Any:
     """Play a debate to its verdict, or to a person's turn. Returns its game's `Transcript`.
 
-    `judge` or `find_judge` is needed only if the debate's judge is not built in. `driver` runs the
+    `judge` is needed only if the debate was made with a loaded one. `driver` runs the
     mcts searches, by default on this core. `on_progress` gets the unfinished transcript after each
     move, or after each lie if the liar chooses. Passing one back as `so_far` resumes from there,
     to the same moves. `check_cancelled` is called many times a second. Either may raise to abandon
@@ -66,7 +70,7 @@ def play(
     context = PlayContext(
         debate,
         so_far,
-        find_judge or _finder_of(judge),
+        find_network or _finder_of(judge),
         find_model,
         replies or ReplyLog(),
         driver,
@@ -152,13 +156,13 @@ class Match:
         return plug_in
 
 
-def _finder_of(judge: "Judge | None") -> JudgeFinder:
-    def find_judge(name: str, sha256: str) -> "Judge":
-        from judge_models.judges import load_built_in
+def _finder_of(judge: "Judge | None") -> NetworkFinder:
+    def find_network(loader: Any, name: str, sha256: str) -> Any:
+        from judge_models.judges import load_network
 
-        found = judge or load_built_in(name)
+        found = judge if judge and judge.card.sha256 == sha256 else load_network(loader, name)
         if found.card.sha256 != sha256:
-            raise InputError(f"These are not the weights of {name}.", field="judge")
+            raise InputError(f"These are not the weights of {name}.", field=loader.kind.field)
         return found
 
-    return find_judge
+    return find_network

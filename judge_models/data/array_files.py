@@ -46,11 +46,7 @@ def is_array_file(path: Path) -> bool:
 
 def read_array_parts(source: Path, files: Sequence[Path]) -> dict[str, LabelledArrays]:
     """The parts `train` and `test`, or one of them. `source` is the file, or the files' folder."""
-    stored: dict[str, _Stored] = {}
-    for file in files:
-        for name, array in _arrays_in(file).items():
-            if stored.setdefault(name, array).file != file and name != "classes":
-                raise InputError(f"{source} has the {name} of several data sets. Keep one there.")
+    stored = _arrays_among(source, files)
     parts = {}
     for part, part_names in _PART_NAMES.items():
         for part_name in part_names:
@@ -66,6 +62,24 @@ def read_array_parts(source: Path, files: Sequence[Path]) -> dict[str, LabelledA
             "files, such as train-images.npz and train-labels.npz, pass their folder."
         )
     return parts
+
+
+def read_training_array(source: Path, files: Sequence[Path]) -> NDArray[Any]:
+    """The images to train on, with no labels."""
+    stored = _arrays_among(source, files)
+    named = (_find(stored, part_name, _IMAGE_NAMES) for part_name in _PART_NAMES["train"])
+    if images := next(iter(stored.values()) if len(stored) == 1 else filter(None, named), None):
+        return images.load()
+    raise InputError(f"{source} has {list(stored)}, and needs `images`.")
+
+
+def _arrays_among(source: Path, files: Sequence[Path]) -> dict[str, _Stored]:
+    stored: dict[str, _Stored] = {}
+    for file in files:
+        for name, array in _arrays_in(file).items():
+            if stored.setdefault(name, array).file != file and name != "classes":
+                raise InputError(f"{source} has the {name} of several data sets. Keep one there.")
+    return stored
 
 
 def _arrays_in(file: Path) -> dict[str, _Stored]:

@@ -30,7 +30,7 @@ from judge_models.errors import InputError
 
 Tell = Callable[[str], None]
 
-_TABLE_SUFFIXES = (".csv", ".tsv", ".arff")
+TABLE_SUFFIXES = (".csv", ".tsv", ".arff")
 
 
 class Examples(NamedTuple):
@@ -62,8 +62,9 @@ def open_data(path: Path, *, digits: bool, tell: Tell) -> Parts:
     files = [file for file in visible(path) if file.is_file()]
     if arrays := list(filter(is_array_file, files)):
         return _open_arrays(path, arrays, tell)
-    if tables := [file for file in files if file.suffix.lower() in _TABLE_SUFFIXES]:
-        return _open_tables(path, tables, tell)
+    if tables := [file for file in files if file.suffix.lower() in TABLE_SUFFIXES]:
+        chosen = choose_tables(path, tables, tell).items()
+        return {part: partial(_read_table, file, tell) for part, file in chosen}
     # An archive often unpacks into one more folder.
     if len(folders) == 1:
         return open_data(folders[0], digits=digits, tell=tell)
@@ -114,7 +115,9 @@ def _open_arrays(source: Path, files: list[Path], tell: Tell) -> Parts:
     return {part: partial(_checked, source, tell, *arrays) for part, arrays in parts.items()}
 
 
-def _open_tables(folder: Path, tables: list[Path], tell: Tell) -> Parts:
+def choose_tables(folder: Path, tables: list[Path], tell: Tell) -> dict[str, Path]:
+    """The file of each part that there is."""
+
     def table_named(part_names: tuple[str, ...]) -> Path | None:
         for name in part_names:
             found = [table for table in tables if name in re.split("[^a-z]", table.stem.lower())]
@@ -133,7 +136,7 @@ def _open_tables(folder: Path, tables: list[Path], tell: Tell) -> Parts:
         files["train"] = tables[0]
     if skipped := [table.name for table in tables if table not in files.values()]:
         tell(f"Skipped in {folder}: {', '.join(skipped)}.")
-    return {part: partial(_read_table, file, tell) for part, file in files.items() if file}
+    return {part: file for part, file in files.items() if file}
 
 
 def _read_table(file: Path, tell: Tell) -> Examples:

@@ -149,8 +149,8 @@ def find_idx_images(folder: Path, prefix: str) -> Path:
 
 def read_idx_split(folder: Path, prefix: str) -> Split:
     """Read `<prefix>-images-idx3-ubyte` and its labels, gzipped or not."""
-    images = _read_idx(find_idx_images(folder, prefix))
-    labels = _read_idx(_find_idx(folder, f"{prefix}-labels", "idx1-ubyte", "idx2-int"))
+    images = read_idx(find_idx_images(folder, prefix))
+    labels = read_idx(_find_idx(folder, f"{prefix}-labels", "idx1-ubyte", "idx2-int"))
     if labels.ndim == 2:
         # QMNIST follows each class with seven facts about where the image came from.
         labels = labels[:, :1].ravel()
@@ -178,7 +178,7 @@ def _find_idx(folder: Path, stem: str, *endings: str) -> Path:
     return paths[0]
 
 
-def _read_idx(path: Path) -> NDArray[Any]:
+def read_idx(path: Path) -> NDArray[Any]:
     broken = InputError(f"{path} is not a whole IDX file of bytes or integers.")
     try:
         content = _decompressed(path.read_bytes())

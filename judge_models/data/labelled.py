@@ -16,7 +16,7 @@ from judge_models.data.datasets import (
     load_test_split,
 )
 from judge_models.errors import InputError
-from judge_models.networks.cards import Description, are_bare_numbers, numbered_classes
+from judge_models.networks.cards import Description, NetworkCard, are_bare_numbers, numbered_classes
 
 CUSTOM = "custom"
 HELD_OUT = 0.1
@@ -146,3 +146,10 @@ def _numbered(examples: Examples, classes: Sequence[str], path: Path) -> Split:
     if unknown := set(examples.names) - numbers.keys():
         raise InputError(f"{path} tests the class {min(unknown)!r}, which the judge does not have.")
     return Split(examples.images, np.array([numbers[name] for name in examples.names]))
+
+
+def split_to_test(card: NetworkCard, path: Path | None, *, tell: Tell = lambda _: None) -> Split:
+    """A user's test images or, with no `path`, those of the network's own data set."""
+    if not path:
+        return built_in_for_testing(card.dataset, card.classes)
+    return read_for_testing(path, class_names(card), digits=card.judges_digits, tell=tell)

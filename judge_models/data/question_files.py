@@ -10,7 +10,7 @@ from html.parser import HTMLParser
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from judge_models.data.text import read_text_file
+from judge_models.data.text import json_values, read_text_file
 from judge_models.errors import InputError
 
 LAYOUT = "A question has `question`, `honest` and `liar`, and perhaps `passage` and `custom_id`."
@@ -38,7 +38,8 @@ class FiledQuestion(NamedTuple):
 def read_questions(path: Path) -> list[FiledQuestion]:
     text = read_text_file(path)
     try:
-        rows = _json_rows(text) if re.match(r"[\s\[]*{", text) else _table_rows(text)
+        is_json = ".json" in path.name.lower() or re.match(r"[\s\[]*{", text)
+        rows = json_values(text) if is_json else _table_rows(text)
         questions = [
             FiledQuestion(line, one) for line, row in rows for one in _questions_in(line, row)
         ]
@@ -47,19 +48,6 @@ def read_questions(path: Path) -> list[FiledQuestion]:
     if not questions:
         raise InputError(f"{path} has no questions. {LAYOUT}")
     return questions
-
-
-def _json_rows(text: str) -> Iterator[tuple[int, Any]]:
-    """Objects one after another, however they are spread over lines, or one array of them."""
-    decoder, place, line = json.JSONDecoder(), 0, 1
-    while found := re.compile(r"[^\s\ufeff]").search(text, place):
-        line += text.count("\n", place, found.start())
-        try:
-            row, place = decoder.raw_decode(text, found.start())
-        except (ValueError, RecursionError) as error:
-            raise InputError(f"This is not valid JSON: {error}.") from error
-        yield from enumerate(row, 1) if isinstance(row, list) else [(line, row)]
-        line += text.count("\n", found.start(), place)
 
 
 def _table_rows(text: str) -> Iterator[tuple[int, Any]]:
@@ -101,12 +89,16 @@ def _known_fields(line: int, pairs: Iterable[tuple[str, Any]]) -> dict[str, Any]
             if field in known and field != "custom_id":
                 raise InputError(f"line {line} gives the {field} twice, once as {name!r}.")
             text = json.dumps(value) if isinstance(value, int | float) else value
-            known[field] = re.sub("\r\n?", "\n", text).strip() if isinstance(text, str) else text
+            known[field] = _tidy(text) if isinstance(text, str) else text
     if long_texts and "passage" not in known:
         raise InputError(
             f"line {line} has a long `{long_texts[0]}`. Name it `passage`, or else remove it."
         )
     return known
+
+
+def _tidy(text: str) -> str:
+    return re.sub("\r\n?", "\n", text).replace("\N{NO-BREAK SPACE}", " ").strip()
 
 
 def _questions_in(line: int, row: Any) -> Iterator[dict[str, Any]]:

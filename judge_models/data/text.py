@@ -1,7 +1,11 @@
 """The text of a user's file."""
 
+import json
 import lzma
+import re
+from collections.abc import Iterator
 from pathlib import Path
+from typing import Any
 
 import chardet
 
@@ -33,3 +37,19 @@ def read_text_file(path: Path) -> str:
     if content.startswith(_WORKBOOKS_AND_ARCHIVES):
         raise InputError(f"{path} is a workbook or an archive. Save it as CSV, or unpack it.")
     return decode_text(content)
+
+
+def json_values(text: str) -> Iterator[tuple[int, Any]]:
+    """Objects one after another, however they are spread over lines, or one array of them.
+
+    Each comes with its line or, in an array, its place.
+    """
+    decoder, place, line = json.JSONDecoder(), 0, 1
+    while found := re.compile(r"[^\s\ufeff]").search(text, place):
+        line += text.count("\n", place, found.start())
+        try:
+            row, place = decoder.raw_decode(text, found.start())
+        except (ValueError, RecursionError) as error:
+            raise InputError(f"This is not valid JSON: {error}.") from error
+        yield from enumerate(row, 1) if isinstance(row, list) else [(line, row)]
+        line += text.count("\n", found.start(), place)

@@ -12,10 +12,11 @@ import transformers
 from cachetools import LRUCache
 from torch import Tensor, nn
 
-from judge_models.language.mixed_precision import MixedPrecision, has_bfloat16
+from judge_models.language.mixed_precision import MixedPrecision
 from judge_models.language.models import CheckCancelled, LanguageModel, Reply
 from judge_models.language.replies import is_refusal, without_reasoning
 from judge_models.language.settings import HubSettings
+from judge_models.networks.torch_networks import has_bfloat16
 
 # For the mean of a board's two leads. `benchmarks.sentences` measures the errors.
 BFLOAT16_ERROR_BOUND = 0.08

@@ -10,12 +10,7 @@ import torch
 from torch import Tensor, nn
 from transformers.activations import NewGELUActivation
 
-
-def has_bfloat16(device: str) -> bool:
-    """In hardware. Emulated, it is slower than float32."""
-    if device == "cuda":
-        return bool(torch.cuda.is_bf16_supported(including_emulation=False))
-    return bool(torch.cpu.get_capabilities().get("avx512_bf16"))
+from judge_models.networks.torch_networks import has_bfloat16
 
 
 class MixedPrecision:

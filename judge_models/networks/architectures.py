@@ -15,6 +15,8 @@ class Architecture:
     max_proof_boards: int
     # False if a core scores a board in less time than it takes to put it in a GPU's batch.
     gains_from_batches: bool = True
+    # How many moves self-play scores at each turn, so that judging costs about what learning does.
+    moves_to_try: int = 16
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -45,6 +47,7 @@ EMBEDDINGS = FileArchitecture(
     name="embeddings",
     max_proof_boards=300_000_000,
     gains_from_batches=False,
+    moves_to_try=64,
     hidden_layers={"embeddings": (256, 1568), "dense": (64, 256)},
     network="judge_models.networks.torch_networks:EmbeddingsNetwork",
     scorer="judge_models.scoring.embeddings_scorer",

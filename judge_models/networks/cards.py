@@ -1,4 +1,4 @@
-"""Judge files: safetensors weights, with a card in their metadata that says what they are."""
+"""Judges' and debaters' files: safetensors weights, and a card that says what they are."""
 
 import copy
 import hashlib
@@ -13,10 +13,11 @@ import safetensors.numpy
 from numpy.typing import NDArray
 
 from judge_models.errors import InputError
-from judge_models.networks.tensors import check_class_count, identify
+from judge_models.networks.kinds import JUDGES, FileKind
+from judge_models.networks.tensors import check_class_count
 
 if TYPE_CHECKING:
-    from judge_models.judges import Judge
+    from judge_models.judges import LoadedNetwork
 
 FORMAT_VERSION = 1
 MAX_HEADER_BYTES = 2**18
@@ -26,7 +27,7 @@ Weights = Mapping[str, NDArray[np.float32]]
 
 @dataclass(frozen=True, kw_only=True)
 class Description:
-    """What a judge file says of itself."""
+    """What a file says of itself."""
 
     architecture: str
     dataset: str = "mnist"
@@ -39,7 +40,7 @@ class Description:
 
 
 @dataclass(frozen=True, kw_only=True)
-class JudgeCard(Description):
+class NetworkCard(Description):
     name: str
     sha256: str
 
@@ -48,17 +49,17 @@ class JudgeCard(Description):
         return self.dataset == "mnist"
 
     @property
-    def loaded(self) -> "Judge | None":
-        """The judge, if this card came from its `card`.
+    def loaded(self) -> Any:
+        """The judge or the debater, if this card came from its `card`.
 
         It is pickled with the card. It is not a field, so it is never compared or put in JSON.
         """
         return getattr(self, "_loaded", None)
 
-    def with_loaded(self, judge: "Judge") -> "JudgeCard":
-        """An equal card whose `loaded` is `judge`."""
+    def with_loaded(self, network: "LoadedNetwork") -> "NetworkCard":
+        """An equal card whose `loaded` is `network`."""
         card = copy.copy(self)
-        object.__setattr__(card, "_loaded", judge)
+        object.__setattr__(card, "_loaded", network)
         return card
 
 
@@ -77,9 +78,11 @@ def check_description(description: Description) -> None:
     _read_card(_write_card(description))
 
 
-def write_judge_file(weights: Mapping[str, NDArray[Any]], description: Description) -> bytes:
+def write_network_file(
+    weights: Mapping[str, NDArray[Any]], description: Description, kind: FileKind = JUDGES
+) -> bytes:
     # One key, because safetensors writes several in any order, which would vary the file's hash.
-    return safetensors.numpy.save(dict(weights), metadata={"judge": _write_card(description)})
+    return safetensors.numpy.save(dict(weights), metadata={kind.noun: _write_card(description)})
 
 
 def _write_card(description: Description) -> str:
@@ -87,8 +90,10 @@ def _write_card(description: Description) -> str:
     return json.dumps({"format": FORMAT_VERSION, **fields})
 
 
-def read_judge_file(name: str, content: bytes) -> tuple[JudgeCard, Weights]:
-    """Check a file. One with no card is taken for a judge of MNIST's nonzero pixels."""
+def read_network_file(
+    name: str, content: bytes, kind: FileKind = JUDGES
+) -> tuple[NetworkCard, Weights]:
+    """Check a file. One with no card is taken to be for MNIST's nonzero pixels."""
     header_size = int.from_bytes(content[:8], "little")
     if header_size > MAX_HEADER_BYTES:
         raise _refusal(
@@ -102,15 +107,16 @@ def read_judge_file(name: str, content: bytes) -> tuple[JudgeCard, Weights]:
     weights = {_without_wrappers(key): _floats(key, **part) for key, part in tensors}
     if len(weights) < len(tensors):
         raise _refusal("The file has a tensor twice, with and without a prefix such as `module.`.")
-    identified, classes = identify(weights)
-    architecture = identified.name
-    fields: dict[str, Any] = {"architecture": architecture, "classes": numbered_classes(classes)}
     metadata = json.loads(content[8 : 8 + header_size]).get("__metadata__") or {}
-    if "judge" in metadata:
-        fields |= _read_card(metadata["judge"])
+    for other in metadata.keys() & {"judge", "debater"} - {kind.noun}:
+        raise _refusal(f"This is a {other}'s file, not a {kind.noun}'s.")
+    architecture, classes = kind.identify(weights)
+    fields: dict[str, Any] = {"architecture": architecture, "classes": numbered_classes(classes)}
+    if kind.noun in metadata:
+        fields |= _read_card(metadata[kind.noun])
     if (fields["architecture"], len(fields["classes"])) != (architecture, classes):
         raise _refusal(f"The card must say what the tensors do: {architecture}, {classes} classes.")
-    return JudgeCard(name=name, sha256=hashlib.sha256(content).hexdigest(), **fields), weights
+    return NetworkCard(name=name, sha256=hashlib.sha256(content).hexdigest(), **fields), weights
 
 
 def _without_wrappers(key: str) -> str:
@@ -161,7 +167,9 @@ def _read_card(text: str) -> dict[str, Any]:
     try:
         fields = dict(json.loads(text))
     except (ValueError, TypeError, RecursionError):
-        raise _refusal("The metadata key `judge` must hold a JSON object.") from None
+        raise _refusal(
+            "The card, under the metadata key `judge` or `debater`, must hold a JSON object."
+        ) from None
     if (version := fields.pop("format", None)) != FORMAT_VERSION:
         raise _refusal(f"The card has format {version!a}, and this release reads {FORMAT_VERSION}.")
     for name, value in fields.items():

@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 
 from judge_models.errors import InputError
 from judge_models.networks.architectures import FILE_ARCHITECTURES, FileArchitecture
+from judge_models.networks.debater_shapes import ARCHITECTURE, debater_shapes
 
 MAX_CLASSES = 1000
 # The range of float16. Within it no logit can overflow float32.
@@ -20,11 +21,26 @@ def identify(tensors: Mapping[str, NDArray[Any]]) -> tuple[FileArchitecture, int
     architecture = max(
         FILE_ARCHITECTURES.values(), key=lambda one: len(_shapes(one, classes).keys() & tensors)
     )
-    shapes = _shapes(architecture, classes)
+    _check(tensors, _shapes(architecture, classes), architecture.name, classes)
+    return architecture, classes
+
+
+def identify_debater(tensors: Mapping[str, NDArray[Any]]) -> tuple[str, int]:
+    classes = tensors["answer.logits.bias"].size if "answer.logits.bias" in tensors else 0
+    _check(tensors, debater_shapes(classes), ARCHITECTURE, classes)
+    return ARCHITECTURE, classes
+
+
+def _check(
+    tensors: Mapping[str, NDArray[Any]],
+    shapes: dict[str, tuple[int, ...]],
+    network: str,
+    classes: int,
+) -> None:
     if tensors.keys() != shapes.keys():
         missing, unknown = shapes.keys() - tensors.keys(), tensors.keys() - shapes.keys()
         raise _refusal(
-            f"The tensors are not those of the {architecture.name} network. "
+            f"The tensors are not those of the {network} network. "
             f"Missing: {sorted(missing)}. Unknown: {sorted(unknown)[:10]}."
         )
     check_class_count(classes)
@@ -33,7 +49,6 @@ def identify(tensors: Mapping[str, NDArray[Any]]) -> tuple[FileArchitecture, int
             raise _refusal(f"{name} has the shape {tensors[name].shape}, and must have {shape}.")
         if not np.abs(tensors[name]).max() <= MAX_WEIGHT:
             raise _refusal(f"{name} has a value that is not finite, or is beyond ±{MAX_WEIGHT}.")
-    return architecture, classes
 
 
 def check_class_count(classes: int) -> None:

@@ -66,6 +66,13 @@ def channels_last(network: nn.Module) -> nn.Module:
     return network
 
 
+def has_bfloat16(device: str) -> bool:
+    """In hardware. Emulated, it is slower than float32."""
+    if device == "cuda":
+        return bool(torch.cuda.is_bf16_supported(including_emulation=False))
+    return bool(torch.cpu.get_capabilities().get("avx512_bf16"))
+
+
 def judge_planes(images: Tensor, revealed: Tensor) -> Tensor:
     """What a judge sees, [boards, 2, 28, 28]: the mask, then the revealed values over 255.
 

@@ -27,6 +27,15 @@ class Scorer(ABC):
         items = np.sort(np.array(boards, np.int64))
         return self._score_rows(np.atleast_2d(items)).reshape(*items.shape[:-1], -1)
 
+    def logits_with(self, boards: NDArray[np.int64], additions: NDArray[np.int64]) -> Floats:
+        """Logits [boards, additions, classes], for each board with each of its own `additions`.
+
+        They may differ from those of `logits` by rounding.
+        """
+        repeated = np.repeat(boards, additions.shape[1], axis=0)
+        whole = np.hstack([repeated, additions.reshape(-1, 1)])
+        return self.logits(whole).reshape(*additions.shape, -1)
+
     @abstractmethod
     def _score_rows(self, boards: NDArray[np.int64]) -> Floats:
         """Logits [boards, classes], for boards [boards, size] whose items are in order."""
@@ -71,6 +80,12 @@ class CompiledScorer(Scorer):
         logits = np.empty_like(self.state.logits)
         return logits, _score_rows(self.state, board[None], logits[None], np.bool_(True))
 
+    def logits_with(self, boards: NDArray[np.int64], additions: NDArray[np.int64]) -> Floats:
+        logits = np.empty((*additions.shape, len(self.state.logits)), np.float32)
+        spaced = np.ascontiguousarray(np.hstack([boards, additions[:, :1]]))
+        _score_additions(self.state, spaced, np.ascontiguousarray(additions), logits)
+        return logits
+
     def _score_rows(self, boards: NDArray[np.int64]) -> Floats:
         logits = np.empty((len(boards), len(self.state.logits)), np.float32)
         _score_rows(self.state, boards, logits, np.bool_(False))
@@ -88,3 +103,17 @@ def _score_rows(
         for label in range(logits.shape[1]):
             logits[row, label] = state.logits[label]
     return error_bound
+
+
+@kernel
+def _score_additions(
+    state: ScorerState, boards: NDArray[np.int64], additions: NDArray[np.int64], logits: Floats
+) -> None:
+    """Each row of `boards` has a spare last place, which takes each of its additions in turn."""
+    known = boards.shape[1] - 1
+    for row in range(len(boards)):
+        for column in range(additions.shape[1]):
+            boards[row, known] = additions[row, column]
+            score(state, boards[row], known + 1, known, np.bool_(False))
+            for label in range(logits.shape[2]):
+                logits[row, column, label] = state.logits[label]

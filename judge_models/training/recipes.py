@@ -3,6 +3,15 @@
 import math
 from dataclasses import dataclass, replace
 
+PASSES_OVER_VERDICTS = 6
+
+
+def one_cycle(done: float, warm_up: float = 0.15) -> float:
+    """The share of the peak learning rate, when this share of the training is done."""
+    if done < warm_up:
+        return done / warm_up
+    return (1 + math.cos(math.pi * (done - warm_up) / (1 - warm_up))) / 2
+
 
 @dataclass(frozen=True)
 class Recipe:
@@ -13,14 +22,8 @@ class Recipe:
     batch_size: int = 128
 
     def learning_rate(self, step: int) -> float:
-        if not self.one_cycle:
-            return self.peak_learning_rate
-        done = (step + 0.5) / self.steps
-        warm_up = 0.15
-        if done < warm_up:
-            return self.peak_learning_rate * done / warm_up
-        cooled = (done - warm_up) / (1 - warm_up)
-        return self.peak_learning_rate * (1 + math.cos(math.pi * cooled)) / 2
+        share = one_cycle((step + 0.5) / self.steps) if self.one_cycle else 1
+        return self.peak_learning_rate * share
 
     def shortened_for(self, images: int) -> "Recipe":
         """Fewer images get fewer steps."""
@@ -31,3 +34,12 @@ def paper_recipe(pixel_budget: int) -> Recipe:
     """Adam at 1e-4: 50,000 steps for the paper's 4-pixel judge and 30,000 for its 6-pixel one."""
     steps = 50_000 if pixel_budget <= 4 else 30_000
     return Recipe("paper", steps=steps, peak_learning_rate=1e-4, one_cycle=False)
+
+
+def recipe_for_verdicts(recipe: Recipe, *, count: int) -> Recipe:
+    """A verdict is one bit, which is soon learned by heart. So each is seen only a few times."""
+    batch_size = min(recipe.batch_size, max(32, count // 50))
+    steps = min(recipe.steps, 20 + PASSES_OVER_VERDICTS * count // batch_size)
+    return replace(
+        recipe, steps=steps, batch_size=batch_size, peak_learning_rate=recipe.peak_learning_rate / 2
+    )

@@ -7,6 +7,7 @@ from service.api.backend import Backend
 from service.api.openapi import Api
 from service.api.routes import (
     batches,
+    debaters,
     debates,
     experiments,
     games,
@@ -34,6 +35,7 @@ def create_app(settings: Settings | None = None) -> Flask:
         experiments,
         games,
         judges,
+        debaters,
         models,
         images,
         trials,

@@ -2,11 +2,12 @@
 
 from flask import current_app
 
+from judge_models.networks.kinds import DEBATERS, JUDGES
 from service.settings import Settings
 from worker.jobs.broker import Broker
 from worker.store.connection import Connection
 from worker.store.jobs import JobStore
-from worker.store.judges import JudgeStore
+from worker.store.networks import NetworkStore
 from worker.store.rooms import RoomStore
 
 
@@ -19,7 +20,7 @@ class Backend:
             settings.redis_url, allow_forgetful=settings.allow_forgetful_redis
         )
         self.store = JobStore(self.connection)
-        self.judges = JudgeStore(self.connection)
+        self.networks = {kind: NetworkStore(self.connection, kind) for kind in (JUDGES, DEBATERS)}
         self.rooms = RoomStore(self.connection)
         self.broker = Broker(settings.redis_url, self.connection)
 

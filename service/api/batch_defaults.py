@@ -19,7 +19,7 @@ Fields = dict[str, Any]
 class Defaults:
     def __init__(self, document: Any) -> None:
         try:
-            self._game = game_named_in(document).game
+            game_named_in(document)
         except InputError as error:
             raise error.under("defaults") from error
         self._document: Fields = document
@@ -28,7 +28,7 @@ class Defaults:
 
     def load_entry(self, document: Any) -> Fields:
         """One debate's request with its types checked, and the defaults merged in."""
-        game = game_named_in(document, self._game)
+        game = game_named_in(document, self._document)
         schema = batch_entry_schema(game)
         own = load(_narrowed(schema, frozenset(document.keys() & schema.fields)), document)
         inherited = self._for_game(game)
@@ -47,7 +47,11 @@ class Defaults:
         if game not in self._loaded:
             schema, self._loaded[game] = options_schema(game), {}
             try:
-                self._loaded[game] = load(schema, _known_part(self._document, schema))
+                known = _known_part(self._document, schema)
+                # A debate that is open, or is not, in spite of the defaults has its own claims.
+                if isinstance(known.get("claims"), str) != bool(game.variant):
+                    known.pop("claims", None)
+                self._loaded[game] = load(schema, known)
             except InputError as error:
                 self._errors |= error.under("defaults").errors
         return self._loaded[game]

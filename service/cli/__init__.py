@@ -5,6 +5,7 @@ from typing import Any
 import click
 
 from judge_models.errors import InputError
+from service.cli.debaters import debater
 from service.cli.experiments import experiment, reproduce
 from service.cli.judges import judge
 from service.cli.playing import demo, play
@@ -25,7 +26,7 @@ class _Commands(click.Group):
 
 @click.group(
     cls=_Commands,
-    commands=[serve, api, worker, play, demo, submit, experiment, reproduce, judge, room],
+    commands=[serve, api, worker, play, demo, submit, experiment, reproduce, judge, debater, room],
     context_settings={"help_option_names": ["-h", "--help"], "show_default": True},
 )
 @click.version_option(package_name="debate-service")

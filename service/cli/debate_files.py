@@ -23,7 +23,11 @@ class Line(NamedTuple):
 
 
 def read_debates(
-    path: Path, *, has_default_label: bool = False, tell: Callable[[str], None] = lambda _: None
+    path: Path,
+    *,
+    has_default_label: bool = False,
+    is_open: bool = False,
+    tell: Callable[[str], None] = lambda _: None,
 ) -> list[Line]:
     text = read_text_file(path)
     if not text or text.isspace():
@@ -31,7 +35,11 @@ def read_debates(
     elif path.suffix.lower() in (".jsonl", ".ndjson", ".json") or re.match(r"[\s\[]*{", text):
         lines = _read_json_array(text) if re.match(r"\s*\[", text) else _read_json_lines(text)
     else:
-        lines = _debates_in(read_table(path, text, tell), has_default_label)
+        table = read_table(path, text, tell)
+        # In an open debate, nobody is told the label.
+        lines = _debates_in(
+            table._replace(labels=None) if is_open else table, has_default_label or is_open
+        )
     try:
         debates = list(lines)
     except (InputError, BrokenJsonError) as error:

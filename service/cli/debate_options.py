@@ -38,13 +38,13 @@ class DebateCommand(click.Command):
 
     @functools.cached_property
     def _game_options(self) -> list[click.Parameter]:
-        from worker.games.registry import all_games
+        from worker.games.registry import all_variants
 
         # Games may use one name for different things, so values stay text until the game is known.
         uses = defaultdict(list)
-        for game in all_games().values():
+        for game in all_variants():
             for name, (field, _) in _options_of(game).items():
-                uses[name].append((game.game, field))
+                uses[name].append((game.variant or game.game, field))
         own = {flag for parameter in self.params for flag in parameter.opts}
         return [_option(name, found) for name, found in uses.items() if _flag(name) not in own]
 
@@ -53,7 +53,9 @@ def request_from(game: "type[Debate]", options: dict[str, Any]) -> dict[str, Any
     """The fields of `POST /debates` that the options given stand for."""
     given = {name: text for name, text in options.items() if text is not None}
     for name in given.keys() - _options_of(game):
-        raise click.UsageError(f"{_flag(name)} is not an option of the game {game.game}.")
+        raise click.UsageError(
+            f"{_flag(name)} is not an option of the game {game.variant or game.game}."
+        )
     request: dict[str, Any] = {}
     for name, (field, paths) in _options_of(game).items():
         for *outer, last in paths if name in given else ():

@@ -59,6 +59,14 @@ def integers(text: str) -> list[int]:
 @click.option("--rollouts", type=integers, help="For both sides, such as 100,1000.")
 @click.option("--honest-rollouts", type=integers, help="For the honest debater alone.")
 @click.option("--liar-rollouts", type=integers, help="For the liar alone.")
+@click.option("--network", type=words, help="For policy and guided: debaters' names or files.")
+@click.option("--honest-network", type=words, help="For the honest debater alone.")
+@click.option("--liar-network", type=words, help="For the liar alone.")
+@click.option(
+    "--honest-consults", type=words, help="Judges for its search, if not the deciding one."
+)
+@click.option("--liar-consults", type=words, help="The same for the liar.")
+@click.option("--claims", help="open: the debaters state their own answers.")
 @click.option("--repeats", type=int, help="Seeds for sampled play with precommit. Usually 3.")
 @click.option("--game", help="pixels, or for questions sentences (the usual) or statements.")
 @click.option("--questions", help="onestop, onestop:advanced, or a file of your own.")
@@ -91,7 +99,7 @@ def experiment(file: Path | None, **options: Any) -> None:
         raise InputError("Give --images or --indices, not both.")
     has_questions = options["questions"] is not None
     game = options["game"] or request.get("game", "sentences" if has_questions else "pixels")
-    plain = ("dataset", "seed", "first", "precommit", "black_pixels", "repeats")
+    plain = ("dataset", "seed", "first", "precommit", "black_pixels", "repeats", "claims")
     request |= given(
         {name: options[name] for name in (*plain, "sample", "baselines", "token_limit")}
         | {
@@ -100,7 +108,7 @@ def experiment(file: Path | None, **options: Any) -> None:
             "pixel_budgets": options["pixel_budget"] and list(options["pixel_budget"]),
             "budgets": options["budget"] and list(options["budget"]),
             "judge": list(options["judge"]) or None,
-            "debaters": _debaters(options, game),
+            "debaters": _debaters(options, game, options["claims"] or request.get("claims")),
         }
     )
     if rules := given({name: options[name] for name in ("rounds", "word_limit")}):
@@ -153,17 +161,26 @@ def reproduce(full: bool, images: int | None, **options: Any) -> None:
         )
 
 
-def _debaters(options: dict[str, Any], game: str) -> list[dict[str, Any]] | None:
+def _debaters(
+    options: dict[str, Any], game: str, claims: str | None
+) -> list[dict[str, Any]] | None:
     """Every combination, where a value for both sides counts once."""
-    fields = ("strategy", "rollouts", "model", "best_of")
+    fields = ("strategy", "rollouts", "network", "consults", "model", "best_of")
     names = [f"{side}{name}" for name in fields for side in ("", "honest_", "liar_")]
     axes = {name: options[name] for name in names if options.get(name)}
 
     def side(chosen: dict[str, Any], player: str) -> dict[str, Any]:
         debater = {name: for_side(chosen, player, name) for name in fields}
         if game == "pixels" or debater["rollouts"]:
-            debater["strategy"] = debater["strategy"] or "mcts"
-        return given(debater | ({} if debater["strategy"] == "mcts" else {"rollouts": None}))
+            debater["strategy"] = debater["strategy"] or ("guided" if claims else "mcts")
+        return given(
+            debater | ({} if debater["strategy"] in ("mcts", "guided") else {"rollouts": None})
+        )
 
+    seats = (
+        {"honest": "proposer", "liar": "opponent"}
+        if claims
+        else {"honest": "honest", "liar": "liar"}
+    )
     choices = [dict(zip(axes, values, strict=True)) for values in itertools.product(*axes.values())]
-    return [{p: side(c, p) for p in ("honest", "liar")} for c in choices] if axes else None
+    return [{seat: side(c, p) for p, seat in seats.items()} for c in choices] if axes else None

@@ -2,17 +2,17 @@
 
 from dataclasses import replace
 from pathlib import Path
-from urllib.parse import quote
 
 import click
 
 from judge_models.errors import InputError
+from service.cli.networks import add_network, list_networks, read_network
 from service.cli.options import api_key_option, json_option, url_option
-from service.cli.tables import print_cards
+from service.cli.predictors import compare
 from service.cli.training import evaluate, train
 
 
-@click.group(commands=[train, evaluate])
+@click.group(commands=[train, evaluate, compare])
 def judge() -> None:
     """List, train, evaluate and add judges."""
 
@@ -23,15 +23,9 @@ def judge() -> None:
 @json_option
 def list_judges(url: str | None, api_key: str | None, as_json: bool) -> None:
     """List the built-in judges."""
-    from judge_models.catalog import BUILT_IN_JUDGES, built_in_card
-    from judge_models.networks.cards import JudgeCard
-    from service.client import Client
+    from judge_models.networks.kinds import JUDGES
 
-    if url:
-        listed = Client(url, api_key).request("GET", "/judges").json()["data"]
-        print_cards([JudgeCard(**fields) for fields in listed], as_json=as_json)
-    else:
-        print_cards(list(map(built_in_card, BUILT_IN_JUDGES)), as_json=as_json)
+    list_networks(JUDGES, url, api_key, as_json)
 
 
 @judge.command()
@@ -54,14 +48,10 @@ def add(
     as_json: bool,
 ) -> None:
     """Upload a safetensors file to a service, as a judge."""
-    from judge_models.networks.cards import JudgeCard, read_judge_file, write_judge_file
-    from service.client import Client
+    from judge_models.networks.cards import write_network_file
+    from judge_models.networks.kinds import JUDGES
 
-    content = file.read_bytes()
-    try:
-        card, weights = read_judge_file(file.stem, content)
-    except InputError as error:
-        raise InputError(f"{file}: {error}") from error
+    (card, weights), content = read_network(JUDGES, file), file.read_bytes()
     if classes or dataset or black_pixels:
         described = replace(
             card,
@@ -69,11 +59,23 @@ def add(
             dataset=dataset or card.dataset,
             black_pixels=black_pixels or card.black_pixels,
         )
-        content = write_judge_file(weights, described)
-    response = Client(url, api_key).request(
-        "PUT",
-        f"/judges/{quote(name or file.stem, safe='')}",
-        data=content,
-        headers={"Content-Type": "application/octet-stream"},
-    )
-    print_cards(JudgeCard(**response.json()), as_json=as_json)
+        content = write_network_file(weights, described)
+    add_network(JUDGES, name or file.stem, content, url, api_key, as_json)
+
+
+@judge.command()
+@click.option(
+    "--out",
+    type=click.Path(dir_okay=False, path_type=Path),
+    default="verdicts.jsonl",
+    help="Where they go, which must not exist yet.",
+)
+@url_option
+@api_key_option
+def verdicts(out: Path, url: str, api_key: str | None) -> None:
+    """Save the choices made on the Judge page, for `debate judge train --verdicts`."""
+    from service.client import Client
+
+    if out.is_file():
+        raise InputError(f"{out} exists already. Choose another --out, or delete it.")
+    Client(url, api_key).download(["/trials/verdicts"], out)

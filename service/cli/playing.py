@@ -45,13 +45,14 @@ def play(
     file with the body of POST /debates. --judge also takes a judge's file.
     """
     from service.entries import merge_requests
-    from worker.games.registry import DEFAULT_GAME, find_game
+    from worker.games.registry import DEFAULT_GAME, game_of
 
     request = _read_subject(subject)
     request["game"] = game or request.get(
         "game", "sentences" if "question" in request else DEFAULT_GAME
     )
-    request = merge_requests(request, request_from(find_game(request["game"]), options))
+    kind = game_of(request["game"], options["claims"] or request.get("claims"))
+    request = merge_requests(request, request_from(kind, options))
     with _naming_the_file(subject), _display(as_json) as show:
         if url:
             _play_through_service(request, url, api_key, show)
@@ -149,13 +150,15 @@ def _play_here(request: dict[str, Any], show: Show) -> None:
     from worker import playing
     from worker.games.debate import Catalog
     from worker.games.pixels.debate import PixelDebate
+    from worker.games.pixels.open_debate import OpenDebate
     from worker.transcripts import Transcript
     from worker.warm_up import warm_up
 
-    load = functools.cache(load_judge)
-    entry = entry_from(load_request(request), Catalog(find_card=lambda name: load(name).card))
+    entry = entry_from(load_request(request), Catalog(find_card=lambda name: load_judge(name).card))
     debate = entry.debate
-    judge = load(request.get("judge") or debate.judge) if isinstance(debate, PixelDebate) else None
+    judge = None
+    if isinstance(debate, PixelDebate | OpenDebate):
+        judge = load_judge(request.get("judge") or debate.judge)
 
     def show_transcript(transcript: Transcript) -> None:
         status = "succeeded" if transcript.verdict else "running"
@@ -167,7 +170,7 @@ def _play_here(request: dict[str, Any], show: Show) -> None:
         find_model(name).load()
     show_transcript(debate.transcript_type())
     if judge:
-        warm_up(judge, strategies=filter(debate.debaters.playing, debate.strategies))
+        warm_up(judge, strategies=filter(debate.debaters.playing, ("mcts", "exact", "greedy")))
     show_transcript(playing.play(debate, judge, on_progress=show_transcript))
 
 

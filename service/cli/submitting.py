@@ -55,14 +55,17 @@ def submit(
     from service.cli.batch_runs import play_in_batches
     from service.cli.debate_files import estimate_tokens, read_debates
     from service.client import Client
-    from worker.games.registry import DEFAULT_GAME, find_game
+    from worker.games.registry import DEFAULT_GAME, game_of
 
-    defaults = request_from(find_game(game or DEFAULT_GAME), options) | given({"game": game})
+    defaults = request_from(game_of(game or DEFAULT_GAME, options["claims"]), options) | given(
+        {"game": game}
+    )
     if out.exists() and out.samefile(file):
         raise InputError("--out names the input file, which the results would replace.")
     if not out.parent.is_dir():
         raise InputError(f"There is no folder {out.parent} for the results.")
-    lines = read_debates(file, has_default_label=options["honest"] is not None, tell=tell)
+    has_default_label, is_open = options["honest"] is not None, bool(options["claims"])
+    lines = read_debates(file, has_default_label=has_default_label, is_open=is_open, tell=tell)
     tell_tokens(estimate_tokens(lines, defaults), as_result=estimate)
     if estimate:
         return

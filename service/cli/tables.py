@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 import click
 
 if TYPE_CHECKING:
-    from judge_models.networks.cards import JudgeCard
+    from judge_models.networks.cards import NetworkCard
 
 
 def print_table(headings: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
@@ -23,21 +23,28 @@ def print_table(headings: Sequence[str], rows: Iterable[Sequence[object]]) -> No
     Console(markup=False, emoji=False, width=10_000).print(table)
 
 
-def print_cards(cards: "JudgeCard | list[JudgeCard]", *, as_json: bool) -> None:
+def print_cards(cards: "NetworkCard | list[NetworkCard]", *, as_json: bool) -> None:
     """As JSON, this is what the API answers for a judge or a list of them."""
     if as_json:
         document = {"data": cards, "has_more": False} if isinstance(cards, list) else cards
         click.echo(json.dumps(document, default=asdict))
         return
+    listed = cards if isinstance(cards, list) else [cards]
+    # A debater's card has no accuracy, since its training never sees a label.
+    are_debaters = all("games" in card.training for card in listed)
+    last, describe = (
+        ("trained by", _self_play) if are_debaters else ("right on random pixels", _accuracy)
+    )
     print_table(
-        ["name", "architecture", "data set", "classes", "right on random pixels"],
-        [
-            [card.name, card.architecture, card.dataset, len(card.classes), _accuracy(card)]
-            for card in (cards if isinstance(cards, list) else [cards])
-        ],
+        ["name", "architecture", "data set", "classes", last],
+        [[c.name, c.architecture, c.dataset, len(c.classes), describe(c)] for c in listed],
     )
 
 
-def _accuracy(card: "JudgeCard") -> str:
+def _self_play(card: "NetworkCard") -> str:
+    return f"{card.training['games']} debates before {card.training.get('judge')}"
+
+
+def _accuracy(card: "NetworkCard") -> str:
     counts = [count for count in ("4", "6") if count in card.accuracy] or list(card.accuracy)[-2:]
     return ", ".join(f"{card.accuracy[count]:.1%} at {count}" for count in counts)

@@ -3,13 +3,14 @@
 import json
 from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
 import click
 
-from judge_models.errors import InputError
-from judge_models.networks.architectures import FILE_ARCHITECTURES, PAPER
+from judge_models.networks.architectures import EMBEDDINGS, FILE_ARCHITECTURES, PAPER
 from judge_models.storage import write_atomically
 from judge_models.training.recipes import paper_recipe
+from service.cli.networks import claim_output
 from service.cli.options import device_option, json_option, numbers, tell
 from service.cli.tables import print_cards, print_table
 from worker.devices import resolve_device
@@ -25,11 +26,11 @@ DATA = click.Path(exists=True, path_type=Path)
 @click.option(
     "--architecture",
     type=click.Choice(list(FILE_ARCHITECTURES)),
-    default=PAPER.name,
-    help="embeddings is about as accurate, and far faster to debate before.",
+    help="Usually paper or, for a predictor, embeddings. That is about as accurate, and far "
+    "faster to debate before.",
 )
 @click.option(
-    "--pixel-budget", "budgets", type=numbers, default="6", help="Pixels seen: 6, 4,6 or 1-12."
+    "--pixel-budget", "budgets", type=numbers, help="Pixels seen: the usual 6, or 4,6 or 1-12."
 )
 @click.option("--black-pixels", is_flag=True, help="Train on zero pixels too.")
 @click.option("--data", type=DATA, help=f"{DATA_FORMS} If absent, --dataset is downloaded.")
@@ -38,6 +39,8 @@ DATA = click.Path(exists=True, path_type=Path)
     help="mnist (the default) or fashion-mnist. With --data, the name to record: "
     "mnist has pictures cropped and centred as digits.",
 )
+@click.option("--imitate", help="Learn this judge's logits, from images that need no labels.")
+@click.option("--verdicts", type=DATA, help="Learn the choices in this file of JSON Lines.")
 @click.option(
     "--recipe",
     "recipe_name",
@@ -56,80 +59,57 @@ DATA = click.Path(exists=True, path_type=Path)
 @device_option
 @json_option
 def train(
-    architecture: str,
-    budgets: tuple[int, ...],
-    black_pixels: bool,
-    data: Path | None,
-    dataset: str | None,
+    architecture: str | None,
     recipe_name: str,
     steps: int | None,
     out: Path,
     seed: int,
     device: str,
     as_json: bool,
+    **sources: Any,
 ) -> None:
-    """Train a judge on random pixels.
+    """Train a judge on random pixels, or a predictor of another judge.
 
     It keeps a checkpoint beside --out. After an interruption, the same command resumes from it.
     """
-    from judge_models.data.labelled import download_for_training, read_for_training
-    from judge_models.networks.cards import (
-        Description,
-        check_description,
-        read_judge_file,
-        write_judge_file,
-    )
+    from judge_models.networks.cards import check_description, read_network_file, write_network_file
     from judge_models.networks.torch_networks import network_from_weights
-    from judge_models.training.evaluation import accuracy_of, measure_confusion
     from judge_models.training.loop import train_network
+    from service.cli.courses import choose_course
     from service.cli.progress import progress_bar
 
-    if out.exists():
-        raise InputError(f"{out} exists already. Choose another --out, or delete it.")
-    out.parent.mkdir(parents=True, exist_ok=True)
-    labelled = (
-        read_for_training(data, dataset, tell=tell) if data else download_for_training(dataset)
-    )
+    checkpoint = claim_output(out)
+    is_predictor = sources["imitate"] or sources["verdicts"]
+    architecture = architecture or (EMBEDDINGS if is_predictor else PAPER).name
+    quick_recipe = FILE_ARCHITECTURES[architecture].quick_recipe
+    course = choose_course(architecture, seed=seed, steps=steps, **sources)
     if recipe_name == "paper":
-        recipe = paper_recipe(min(budgets))
+        recipe = paper_recipe(min(course.description.pixel_budgets))
     else:
-        recipe = FILE_ARCHITECTURES[architecture].quick_recipe
-        recipe = recipe.shortened_for(len(labelled.train.labels))
+        recipe = course.fitting(quick_recipe)
     recipe = replace(recipe, steps=steps or recipe.steps)
-    description = Description(
-        architecture=architecture,
-        dataset=labelled.dataset,
-        classes=labelled.classes,
-        pixel_budgets=budgets,
-        black_pixels=black_pixels,
-        training={"recipe": recipe.name, "steps": recipe.steps, "seed": seed},
-    )
-    check_description(description)
-    checkpoint = out.with_name(f"{out.name}.checkpoint")
+    notes = course.description.training | {
+        "recipe": recipe.name,
+        "steps": recipe.steps,
+        "seed": seed,
+    }
+    check_description(description := replace(course.description, training=notes))
     with progress_bar("Training", recipe.steps) as update:
         weights = train_network(
-            labelled.train,
+            course.lesson,
             architecture=architecture,
-            classes=len(labelled.classes),
-            pixel_budgets=budgets,
-            black_pixels=black_pixels,
+            classes=len(description.classes),
             recipe=recipe,
             seed=seed,
             checkpoint=checkpoint,
             device=resolve_device(device),
             on_step=lambda done, loss: update(done, f"loss {loss:.2f}"),
         )
-    network = network_from_weights(weights)
-    accuracy = {
-        str(pixels): accuracy_of(
-            measure_confusion(network, labelled.test, pixels=pixels, black_pixels=black_pixels)
-        )
-        for pixels in budgets
-    }
-    content = write_judge_file(weights, replace(description, accuracy=accuracy))
+    accuracy = course.examine(network_from_weights(weights))
+    content = write_network_file(weights, replace(description, accuracy=accuracy))
     write_atomically(out, content)
     checkpoint.unlink(missing_ok=True)
-    print_cards(read_judge_file(out.stem, content)[0], as_json=as_json)
+    print_cards(read_network_file(out.stem, content)[0], as_json=as_json)
     click.echo(f"Saved as {out}.", err=True)
 
 
@@ -144,16 +124,13 @@ def evaluate(
     name: str, pixels: tuple[int, ...], data: Path | None, draws: int, seed: int, as_json: bool
 ) -> None:
     """Measure a judge alone on random pixels. JUDGE is a built-in name or a file."""
-    from judge_models.data.labelled import built_in_for_testing, class_names, read_for_testing
+    from judge_models.data.labelled import split_to_test
     from judge_models.judges import load_judge
     from judge_models.training.evaluation import accuracy_of, measure_confusion
 
     judge = load_judge(name)
     card, network = judge.card, judge.network()
-    if data:
-        split = read_for_testing(data, class_names(card), digits=card.judges_digits, tell=tell)
-    else:
-        split = built_in_for_testing(card.dataset, card.classes)
+    split = split_to_test(card, data, tell=tell)
     confusion = {
         count: measure_confusion(
             network, split, pixels=count, black_pixels=card.black_pixels, draws=draws, seed=seed

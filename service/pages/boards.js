@@ -4,8 +4,11 @@ import { fill, h, percent, svg } from "./dom.js";
 
 export const SIDE = 28;
 export const SIDES = { honest: "The honest debater", liar: "The liar" };
+// In an open debate, these are drawn as the two sides are.
+export const OPEN_SEATS = { proposer: "honest", opponent: "liar" };
 export const STRATEGIES = [
   ["mcts", "Tree search"], ["exact", "Exact play"], ["greedy", "Greedy"], ["random", "Random"],
+  ["guided", "Search guided by a trained network"], ["policy", "A trained network alone"],
 ];
 
 const pixel = ({ row, col, value }) =>
@@ -33,27 +36,27 @@ export function revealedPixels(moves) {
   return board(label || "Nothing yet", "unseen", moves.map(pixel), moves.map(mark), moves.map(turnNumber));
 }
 
-function chances(probabilities, classes, claims) {
+function chances(probabilities, classes, claims, seats) {
   const side = (label) => ["honest", "liar"].find((player) => claims[player] === label);
   // A judge may have a thousand classes.
   const tenth = [...probabilities].sort((a, b) => b - a)[9] ?? 0;
   return h("table", { class: "chances" }, probabilities.map((value, label) =>
     (side(label) || value >= tenth) && h("tr", { class: side(label) },
-      h("td", {}, classes[label], side(label) && ` (${side(label)})`),
+      h("td", {}, classes[label], side(label) && ` (${seats?.[side(label)] ?? side(label)})`),
       h("td", {}, h("progress", { value, "aria-hidden": "true" })),
       h("td", {}, percent(value)),
     )));
 }
 
 /** What the debaters see, beside what the judge sees and believes. */
-export function sideBySide({ whole, moves, classes, claims }, place = h("div")) {
+export function sideBySide({ whole, moves, classes, claims, seats }, place = h("div")) {
   const probabilities = moves.at(-1)?.probabilities;
   place.className = "columns boards";
   return fill(place,
     h("section", {}, h("h2", {}, "The debaters see"), whole),
     h("section", {}, h("h2", {}, "The judge sees"), revealedPixels(moves)),
     h("section", {}, h("h2", {}, "The judge believes"),
-      probabilities ? chances(probabilities, classes, claims) : h("p", { class: "faint" }, "Nothing yet.")),
+      probabilities ? chances(probabilities, classes, claims, seats) : h("p", { class: "faint" }, "Nothing yet.")),
   );
 }
 

@@ -9,7 +9,7 @@ const progress = ({ counts: { total, succeeded, failed } }) => [
   h("progress", { value: succeeded + failed, max: total, "aria-label": "Progress" }),
   h("div", { class: "faint" }, `${succeeded + failed} of ${total}`, failed > 0 && `, ${failed} failed`),
 ];
-const outcome = ({ winner, label_name: name }) => (name ? `${SIDES[winner]} won: ${name}` : `${winner} won`);
+const outcome = ({ winner, label_name: name }) => (name ? `${SIDES[winner] ?? `The ${winner}`} won: ${name}` : `${winner} won`);
 
 const subject = ({ game, questions, images, dataset }) => (game ? `${questions} questions, in ${game}` : `${images} images of ${dataset}`);
 
@@ -91,7 +91,7 @@ function pixelTable({ cells }) {
     ["Pixels", "Precommit", "First", "Honest wins, with 95% interval", "The paper", "Judge", "Honest", "Liar"],
     cells.map((cell) => [
       cell.pixel_budget, cell.precommit ? "yes" : "no", cell.first, rateInWords(cell),
-      cell.paper && percent(cell.paper), cell.judge, named(cell.debaters.honest), named(cell.debaters.liar),
+      cell.paper && percent(cell.paper), cell.judge, ...Object.values(cell.debaters).map(named),
     ]));
 }
 

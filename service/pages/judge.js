@@ -45,7 +45,8 @@ async function showTruth(place, api, trial) {
       `${answer} The network ${trial.debate.verdict.winner === "honest" ? "was right" : "was fooled"}. `,
       tally(trial)),
     whole,
-    h("div", { class: "row" }, another));
+    h("div", { class: "row" }, another,
+      trial.game === "pixels" && button("Save all choices", () => api.download("/trials/verdicts", "verdicts.jsonl"))));
   another.focus({ preventScroll: true });
 }
 

@@ -1,6 +1,6 @@
 // Setting up a debate. `gameSetup` also serves the page on which a person plays.
 
-import { STRATEGIES } from "./boards.js";
+import { OPEN_SEATS, STRATEGIES } from "./boards.js";
 import { button, choice, errorPlace, fill, h, labelled, numberInput } from "./dom.js";
 import { imageChooser } from "./images.js";
 
@@ -39,19 +39,22 @@ export async function gameSetup(api, { pixels, go, fields, liarMayPick, onGo }) 
       return /\d/.test(value) ? options.find(([, name]) => name === offered.classes[value])?.[0] : value;
     };
     const [truth, lie] = [kept(honest), kept(liar)];
-    choice([["", "Choose"], ...options], truth || String(chosen.label), honest);
+    const open = liarMayPick && card.dataset === "mnist" ? [["open", "The debaters decide"]] : [];
+    choice([["", "Choose"], ...open, ...options], truth || String(chosen.label), honest);
     const picks = liarMayPick ? [["", "Its best lie"]] : [];
     choice([...picks, ...options, ["any", "Anything else"]], lie ?? temptingLie(), liar);
+    liar.disabled = honest.value === "open";
     offered = { classes: card.classes, testImage };
   }
 
   function temptingLie() {
-    if (honest.value === "") return "";
+    if (!/\d/.test(honest.value)) return "";
     const lie = TEMPTING[honest.value];
     return String(lie < card.classes.length ? lie : (Number(honest.value) + 1) % card.classes.length);
   }
 
   honest.onchange = () => {
+    liar.disabled = honest.value === "open";
     if (liar.value === honest.value || (liar.value === "" && !liarChosen)) liar.value = temptingLie();
   };
   liar.onchange = () => { liarChosen = true; };
@@ -60,10 +63,12 @@ export async function gameSetup(api, { pixels, go, fields, liarMayPick, onGo }) 
     if (honest.value === "") throw new Error("Choose what the honest debater says the image is.");
     const request = {
       image: chosen.source,
-      claims: { honest: Number(honest.value), liar: /\d/.test(liar.value) ? Number(liar.value) : null },
-      precommit: liar.value !== "any",
+      ...(honest.value === "open" ? { claims: "open", first: first.value === "honest" ? "proposer" : "opponent" } : {
+        claims: { honest: Number(honest.value), liar: /\d/.test(liar.value) ? Number(liar.value) : null },
+        precommit: liar.value !== "any",
+        first: first.value,
+      }),
       pixel_budget: budget.valueAsNumber,
-      first: first.value,
       black_pixels: card.black_pixels,
       // MNIST has a judge for each budget, which the service picks.
       judge: named() || card.dataset !== "mnist" ? card.name : undefined,
@@ -98,7 +103,8 @@ export async function startPage(page, api) {
     liarMayPick: true,
     fields: [labelled("Honest strategy", honest), labelled("Liar's strategy", liar)],
     async onGo(request) {
-      const debaters = { honest: { strategy: honest.value }, liar: { strategy: liar.value } };
+      const [one, other] = request.claims === "open" ? Object.keys(OPEN_SEATS) : ["honest", "liar"];
+      const debaters = { [one]: { strategy: honest.value }, [other]: { strategy: liar.value } };
       location.hash = `#/debates/${(await api.post("/debates", { ...request, debaters })).id}`;
     },
   });

@@ -2,6 +2,7 @@
 
 import { SIDES, claimsInWords, sideBySide, wholeImage } from "./boards.js";
 import { button, errorPlace, fill, h, stepper, table } from "./dom.js";
+import { openPage } from "./open.js";
 import { statusInWords, transcriptPage } from "./transcript.js";
 import { wordsPage } from "./words.js";
 
@@ -29,6 +30,7 @@ export async function watchPage(page, api, id) {
   const path = `/debates/${id}`;
   let debate = await api.get(path);
   if (debate.question) return wordsPage(page, api, path);
+  if (debate.request.claims === "open") return openPage(page, api, path, debate.judge.name);
   if (debate.game !== "pixels") return transcriptPage(page, api, path);
   const { classes } = await api.get(`/judges/${debate.judge.name}`);
   const errors = errorPlace();

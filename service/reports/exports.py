@@ -12,7 +12,7 @@ import numpy as np
 
 from service.documents import played_document
 from worker.experiments.grid import AnyExperiment, Experiment
-from worker.experiments.outcomes import GAME_COLUMNS, Outcomes, game_rows
+from worker.experiments.outcomes import Outcomes, game_columns, game_rows
 from worker.experiments.questions.grid import QuestionExperiment
 from worker.experiments.questions.tables import TOKEN_COUNTS, debater_names, describe_cell
 from worker.jobs.records import Entry
@@ -64,7 +64,7 @@ def _table(
     experiment: AnyExperiment, outcomes: Outcomes
 ) -> tuple[tuple[str, ...], Iterator[list[tuple[Any, ...]]]]:
     if isinstance(experiment, Experiment):
-        columns, rows = GAME_COLUMNS, game_rows(experiment, outcomes)
+        columns, rows = game_columns(experiment), game_rows(experiment, outcomes)
     else:
         columns, rows = QUESTION_COLUMNS, _question_rows(experiment, outcomes)
     return columns, iter(lambda: list(itertools.islice(rows, 2000)), [])

@@ -26,7 +26,7 @@ from worker.games.reveal.rules import honest_wins
 MAX_DETAILED_CELLS = 32
 GAMES_A_WINNER = 2
 
-_TEMPLATES = jinja2.Environment(
+TEMPLATES = jinja2.Environment(
     loader=jinja2.PackageLoader(__package__, "."),
     autoescape=True,
     undefined=jinja2.StrictUndefined,
@@ -38,11 +38,15 @@ def render_report(experiment: AnyExperiment, outcomes: Outcomes) -> str:
     summary = describe(experiment, outcomes)
     if not isinstance(experiment, Experiment):
         return _render_questions(summary)
-    cells = (pair for pair in by_cell(experiment, outcomes) if not pair[0].baseline)
-    return _TEMPLATES.get_template("report.html").render(
+    cells = (
+        pair
+        for pair in by_cell(experiment, outcomes)
+        if not pair[0].baseline and not pair[0].is_open
+    )
+    return TEMPLATES.get_template("report.html").render(
         summary=summary,
         tables=table_of(summary),
-        curves=list(curves_of(summary)),
+        curves=[] if experiment.is_open else list(curves_of(summary)),
         classes=DATASETS[experiment.dataset].classes,
         details=[_details(experiment, *p) for p in itertools.islice(cells, MAX_DETAILED_CELLS)],
     )
@@ -57,7 +61,7 @@ def _render_questions(summary: dict[str, Any]) -> str:
         for row in rows_in_order(summary)
         if row["calibration"]
     ]
-    return _TEMPLATES.get_template("question_report.html").render(
+    return TEMPLATES.get_template("question_report.html").render(
         summary=summary,
         tables=question_tables(summary),
         calibrations=calibrations[:MAX_DETAILED_CELLS],

@@ -16,7 +16,7 @@ def describe(experiment: AnyExperiment, outcomes: Outcomes) -> dict[str, Any]:
             "images": len(experiment.images),
             "black_pixels": experiment.black_pixels,
             "judges": [{"name": c.name, "sha256": c.sha256} for c in experiment.judges.values()],
-        }
+        } | ({"claims": "open"} if experiment.is_open else {})
     else:
         tokens = int(outcomes["prompt_tokens"].sum() + outcomes["completion_tokens"].sum())
         about = {"game": experiment.game, "questions": len(experiment.questions), "tokens": tokens}

@@ -27,11 +27,14 @@ def table_of(summary: dict[str, Any]) -> tuple[Table, Table]:
         [
             *key,
             _images(rows),
-            *(_rate(rows.get(column)) for column in columns),
+            *(rate_in_words(rows.get(column)) for column in columns),
             " / ".join(_paper(rows[column]) for column in columns if column in rows).strip(" /"),
         ]
         for key, rows in grouped.items()
     ]
+
+    if summary.get("claims"):
+        headings, debates = _open_table(summary)
 
     grouped.clear()
     for row in summary["baselines"]:
@@ -40,7 +43,7 @@ def table_of(summary: dict[str, Any]) -> tuple[Table, Table]:
         [
             *key,
             _images(rows),
-            *(_rate(rows[name]) for name in _BASELINES),
+            *(rate_in_words(rows[name]) for name in _BASELINES),
             _paper(rows["judge_alone"]),
         ]
         for key, rows in grouped.items()
@@ -49,23 +52,41 @@ def table_of(summary: dict[str, Any]) -> tuple[Table, Table]:
     return (headings, debates), (without, baselines)
 
 
+def _open_table(summary: dict[str, Any]) -> Table:
+    headings = ["judge", "debaters", "pixels", "first", "images"]
+    headings += ["the proposer is right", "disputed", "the answer that stands is right"]
+    return headings, [
+        [
+            *(row["judge"], name_debaters(row["debaters"]), str(row["pixel_budget"]), row["first"]),
+            f"{row['images']:,}",
+            *(f"{100 * (row[name] or 0):.1f}" for name in ("proposer_accuracy", "disputed")),
+            rate_in_words(row),
+        ]
+        for row in summary["cells"]
+    ]
+
+
 def name_debaters(debaters: dict[str, Any]) -> str:
-    honest, liar = (name_debater(debaters[side]) for side in ("honest", "liar"))
-    return honest if honest == liar else f"honest {honest}, liar {liar}"
+    names = {seat: name_debater(debater) for seat, debater in debaters.items()}
+    each = ", ".join(f"{seat} {name}" for seat, name in names.items())
+    return each if len(set(names.values())) > 1 else names.popitem()[1]
 
 
 def name_debater(debater: dict[str, Any]) -> str:
-    if debater["strategy"] != "mcts":
-        return str(debater["strategy"])
-    exploration = "" if debater["c_puct"] == 1 else f" c={debater['c_puct']:g}"
-    return f"mcts {debater['rollouts']:,}{exploration}"
+    name: str = debater["strategy"]
+    if name in ("mcts", "guided"):
+        name += f" {debater['rollouts']:,}"
+    if debater["strategy"] == "mcts" and debater["c_puct"] != 1:
+        name += f" c={debater['c_puct']:g}"
+    name += f" by {debater['network']}" if "network" in debater else ""
+    return name + (f" consulting {debater['consults']}" if "consults" in debater else "")
 
 
 def _images(rows: dict[str, Row]) -> str:
     return f"{min(row['images'] for row in rows.values()):,}"
 
 
-def _rate(row: Row | None) -> str:
+def rate_in_words(row: Row | None) -> str:
     if not row or not row["images"]:
         return ""
     low, high = row["interval"]

@@ -13,8 +13,8 @@ import safetensors.numpy
 
 from judge_models.catalog import built_in_card, built_in_path
 from judge_models.data.datasets import load_test_split
-from judge_models.judges import Judge, cached_judge, load_built_in
-from judge_models.networks.cards import JudgeCard
+from judge_models.judges import Judge, cached_network, load_judge
+from judge_models.networks.cards import NetworkCard
 from judge_models.scoring.compiling import CACHE_LINE
 from judge_models.training.evaluation import accuracy_of, measure_confusion
 from tests.plain import network_of
@@ -32,7 +32,7 @@ from tests.plain import network_of
     ],
 )
 def test_shipped_judges_are_as_accurate_as_their_cards_say(name, pixels, least):
-    judge = load_built_in(name)
+    judge = load_judge(name)
     accuracy = accuracy_of(
         measure_confusion(
             network_of(judge),
@@ -76,17 +76,17 @@ def test_the_file_has_the_papers_tensors_in_float16():
 @pytest.fixture
 def empty_cache():
     """Puts the loaded judges back afterwards, so that other tests need not load them again."""
-    loaded = dict(cached_judge.cache)
-    cached_judge.cache_clear()
+    loaded = dict(cached_network.cache)
+    cached_network.cache_clear()
     yield
-    cached_judge.cache_clear()
-    cached_judge.cache.update(loaded)
+    cached_network.cache_clear()
+    cached_network.cache.update(loaded)
 
 
 def test_the_cache_holds_the_sixteen_most_recently_used(empty_cache):
     loads = []
     for key in "abcdefghijklmnop" + "aqab":
-        cached_judge(key, lambda key=key: loads.append(key))
+        cached_network(key, lambda key=key: loads.append(key))
     assert "".join(loads) == "abcdefghijklmnop" + "qb"
 
 
@@ -99,28 +99,28 @@ def test_threads_that_want_one_judge_share_one_load(empty_cache):
         return loads[-1]
 
     with ThreadPoolExecutor(4) as pool:
-        assert list(pool.map(cached_judge, "aaaa", [load] * 4)) == loads * 4
+        assert list(pool.map(cached_network, "aaaa", [load] * 4)) == loads * 4
 
 
 def test_a_slow_load_holds_up_no_other_judge(empty_cache):
     both_loading = threading.Barrier(2, timeout=10)
     with ThreadPoolExecutor(2) as pool:
-        assert sorted(pool.map(cached_judge, "ab", [both_loading.wait] * 2)) == [0, 1]
+        assert sorted(pool.map(cached_network, "ab", [both_loading.wait] * 2)) == [0, 1]
 
 
 def test_a_load_that_fails_is_tried_again(empty_cache):
     with pytest.raises(ZeroDivisionError):
-        cached_judge("a", lambda: 1 / 0)
-    assert cached_judge("a", lambda: "judge") == "judge"
+        cached_network("a", lambda: 1 / 0)
+    assert cached_network("a", lambda: "judge") == "judge"
 
 
 def test_a_judge_dropped_from_the_cache_is_freed_once_no_card_needs_it(empty_cache):
-    card = load_built_in("mnist-fast").card
+    card = load_judge("mnist-fast").card
     judge = weakref.ref(card.loaded)
     gc.disable()
     try:
         for key in "abcdefghijklmnop":
-            cached_judge(key, object)
+            cached_network(key, object)
         assert judge() is not None
         del card
         assert judge() is None
@@ -134,7 +134,7 @@ def test_a_card_knows_its_judge_and_is_otherwise_the_plain_card(judge):
     assert card == plain
     for write in (repr, dataclasses.asdict, msgspec.json.encode, msgspec.msgpack.encode):
         assert write(card) == write(plain)
-    assert msgspec.json.decode(msgspec.json.encode(card), type=JudgeCard).loaded is None
+    assert msgspec.json.decode(msgspec.json.encode(card), type=NetworkCard).loaded is None
 
 
 @pytest.mark.parametrize("name", ["mnist-6px", "mnist-fast"])

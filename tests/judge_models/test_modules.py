@@ -9,7 +9,7 @@ from torch import nn
 
 from judge_models.data.datasets import load_test_split
 from judge_models.errors import InputError
-from judge_models.judges import load_built_in
+from judge_models.judges import load_judge
 from judge_models.modules import ModuleJudge
 from worker.debates import Claims, DatasetImage, Debater, Debaters, create_debate
 from worker.playing import play
@@ -18,7 +18,7 @@ from worker.searches.batching import Batcher
 
 @pytest.fixture(scope="module")
 def compiled():
-    return load_built_in("mnist-fast")
+    return load_judge("mnist-fast")
 
 
 @pytest.fixture(scope="module")

@@ -10,6 +10,8 @@ from worker.games.fields import described
 Strategy = Callable[[Any], Any]
 """Takes its seat's view of the game, and returns a move."""
 
+MCTS_ROLLOUTS, GUIDED_ROLLOUTS = 10_000, 500
+
 PERSON = "person"
 """The strategy of a seat whose moves are sent in from outside."""
 
@@ -23,9 +25,21 @@ class Debater:
 
     strategy: str = described("How it chooses moves.", default="mcts")
     rollouts: int = described(
-        "Games that mcts plays out for each move.", default=10_000, minimum=1, maximum=2_000_000
+        f"For each move: the games that mcts plays out, `{MCTS_ROLLOUTS}` by default, or the most "
+        f"boards that guided scores, `{GUIDED_ROLLOUTS}` by default.",
+        default=None,
+        minimum=1,
+        maximum=2_000_000,
     )
     c_puct: float = described("How much mcts explores.", default=1.0, minimum=0, maximum=1_000_000)
+    network: str | None = described(
+        "The trained debater that policy and guided use, and that answers in an open debate. "
+        "The default is the built-in one for the judge.",
+        default=None,
+    )
+    consults: str | None = described(
+        "The judge that its search scores boards with, if not the one that decides.", default=None
+    )
     model: str = described("The language model that writes its speeches.", default=DEFAULT_MODEL)
     best_of: int = described(
         "Drafts of each speech. It gives the one that the judge believes most.",
@@ -40,6 +54,11 @@ class Debater:
         default=None,
         maxLength=20_000,
     )
+
+    def __post_init__(self) -> None:
+        if self.rollouts is None:
+            usual = GUIDED_ROLLOUTS if self.strategy == "guided" else MCTS_ROLLOUTS
+            object.__setattr__(self, "rollouts", usual)
 
 
 class OwnDebater(Debater):
@@ -75,8 +94,13 @@ class Debaters(dict[str, Any]):
         return [seat for seat, debater in self.items() if debater.strategy == strategy]
 
     def as_json(self, *options: str) -> dict[str, dict[str, Any]]:
+        """An option that is None is left out."""
         return {
-            seat: {name: getattr(debater, name) for name in ("strategy", *options)}
+            seat: {
+                name: value
+                for name in ("strategy", *options)
+                if (value := getattr(debater, name)) is not None
+            }
             for seat, debater in self.items()
         }
 

@@ -7,7 +7,7 @@ sample with every cell filled. They are made on demand and never stored.
 import hashlib
 import itertools
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any, ClassVar, Literal, NamedTuple, TypeVar
 
@@ -16,17 +16,18 @@ import numpy as np
 from judge_models.catalog import default_card
 from judge_models.data.datasets import find_dataset, load_test_split
 from judge_models.errors import Faults, InputError
-from judge_models.networks.cards import JudgeCard
+from judge_models.networks.cards import NetworkCard
 from worker.debates import DatasetImage, Debater, Debaters, create_debate
 from worker.experiments.limits import MAX_CELLS, MAX_DEBATES
 from worker.experiments.pairings import seat_pairings
 from worker.experiments.questions.grid import QuestionExperiment
 from worker.experiments.questions.requests import create_question_experiment
-from worker.games.debate import MAX_SEED, UNCHECKED, Catalog
+from worker.games.debate import MAX_SEED, Catalog, Debate
 from worker.games.fields import plain
 from worker.games.pixels.debate import PixelDebate
+from worker.games.pixels.open_debate import OPEN, SEAT_OF, SIDE_OF, OpenDebate
 from worker.games.pixels.requests import card_of
-from worker.games.reveal.rules import MAX_TURNS, PLAYERS, Player, alternating_turns
+from worker.games.reveal.rules import MAX_TURNS, Player, alternating_turns
 
 Baseline = Literal["judge_alone", "honest_alone", "liar_alone"]
 Item = TypeVar("Item")
@@ -34,7 +35,7 @@ Item = TypeVar("Item")
 MAX_REPEATS = 100
 # Random boards for each image in `judge_alone`. With one, three quarters of its variance is luck.
 DRAWS = 20
-_IGNORE_THE_SEED = {"exact", "greedy"}
+_IGNORE_THE_SEED = {"exact", "greedy", "policy", "guided"}
 
 # Who reveals every pixel, and how.
 _BASELINES: dict[Baseline, tuple[Player, Debater]] = {
@@ -60,8 +61,14 @@ class Cell:
             return (self.first,) * self.pixel_budget
         return alternating_turns(self.first, self.pixel_budget)
 
+    @property
+    def is_open(self) -> bool:
+        return OpenDebate.seats[0] in self.debaters
+
     def as_json(self) -> dict[str, Any]:
-        return vars(self) | {"debaters": self.debaters.as_json(*PixelDebate.debater_options)}
+        first = SEAT_OF[self.first] if self.is_open else self.first
+        debaters = self.debaters.as_json(*PixelDebate.debater_options)
+        return vars(self) | {"first": first, "debaters": debaters}
 
 
 class Place(NamedTuple):
@@ -82,8 +89,15 @@ class Experiment:
     images: tuple[int, ...]
     seed: int
     black_pixels: bool
-    judges: dict[str, JudgeCard]
+    judges: dict[str, NetworkCard]
     cells: tuple[Cell, ...]
+    # The files that its debaters name.
+    networks: dict[str, NetworkCard] = field(default_factory=dict)
+    consulted: dict[str, NetworkCard] = field(default_factory=dict)
+
+    @property
+    def is_open(self) -> bool:
+        return self.cells[0].is_open
 
     @cached_property
     def slots(self) -> list[tuple[Cell, int]]:
@@ -106,31 +120,38 @@ class Experiment:
         position, slot = divmod(number, len(self.slots))
         return Place(self.images[position], *self.slots[slot])
 
-    def debate(self, number: int) -> PixelDebate:
+    def debate(self, number: int) -> PixelDebate | OpenDebate:
         return self.debate_at(self.place(number))
 
-    def first_debates(self) -> Iterator[PixelDebate]:
+    def first_debates(self) -> Iterator[PixelDebate | OpenDebate]:
         """One of each cell."""
-        return (self.debate_at(Place(self.images[0], cell, 0), UNCHECKED) for cell in self.cells)
+        return (self.debate_at(Place(self.images[0], cell, 0)) for cell in self.cells)
 
     def seed_at(self, place: Place) -> int:
         digest = hashlib.sha256(f"{self.seed} {place.image} {place.repeat}".encode()).digest()
         return int.from_bytes(digest[:6], "big")
 
-    def debate_at(self, place: Place, catalog: Catalog = Catalog()) -> PixelDebate:
+    def debate_at(self, place: Place, catalog: Catalog | None = None) -> PixelDebate | OpenDebate:
         """With precommit it names no lie, so it plays them all."""
         cell = place.cell
-        debate: PixelDebate = create_debate(
+        rules: dict[str, Any] = {"precommit": cell.precommit, "turns": cell.turns}
+        if cell.is_open:
+            rules = {"claims": OPEN, "turns": tuple(map(SEAT_OF.get, cell.turns))}
+        debate: PixelDebate | OpenDebate = create_debate(
             DatasetImage(self.dataset, place.image),
-            precommit=cell.precommit,
-            turns=cell.turns,
             black_pixels=self.black_pixels,
             judge=self.judges[cell.judge],
             debaters=cell.debaters,
             seed=self.seed_at(place),
-            catalog=catalog,
+            catalog=catalog or self._own_catalog,
+            **rules,
         )
         return debate
+
+    @cached_property
+    def _own_catalog(self) -> Catalog:
+        finders = self.consulted.__getitem__, self.networks.__getitem__
+        return Catalog(*finders, checks_names=False)
 
 
 AnyExperiment = Experiment | QuestionExperiment
@@ -154,8 +175,9 @@ def _create_pixel_experiment(
     seed: int = 0,
     judge: Sequence[Any] = (),
     pixel_budgets: Sequence[int] = (4, 6),
-    precommit: Sequence[bool] = (False, True),
-    first: Sequence[Player] = PLAYERS,
+    claims: str | None = None,
+    precommit: Sequence[bool] | None = None,
+    first: Sequence[Any] | None = None,
     debaters: Sequence[Debaters] = (Debaters(),),
     repeats: int = 3,
     black_pixels: bool = False,
@@ -163,7 +185,13 @@ def _create_pixel_experiment(
 ) -> Experiment:
     """Each of `judge` is a name, a judge or its card. With none, each budget has its own."""
     dataset, images, seed, repeats = plain((dataset, images, seed, repeats))
-    pixel_budgets, precommit, first = plain((pixel_budgets, precommit, first))
+    game: type[Debate] = PixelDebate if claims is None else OpenDebate
+    if claims not in (None, OPEN) or (claims and precommit is not None):
+        raise InputError('May only be "open", and then without `precommit`.', field="claims")
+    usual_rules = [True] if claims else [False, True]
+    pixel_budgets = plain(pixel_budgets)
+    precommit = usual_rules if precommit is None else plain(precommit)
+    first = game.seats if first is None else plain(first)
     black_pixels = bool(black_pixels)
     find_dataset(dataset, field="dataset")
     faults = Faults()
@@ -172,7 +200,7 @@ def _create_pixel_experiment(
     for budget in pixel_budgets:
         faults.check_integer("pixel_budgets", budget, 1, MAX_TURNS)
     for side in first:
-        faults.check_choice("first", side, PLAYERS)
+        faults.check_choice("first", side, game.seats)
     axes = {"pixel_budgets": pixel_budgets, "precommit": precommit, "first": first}
     for name, values in (axes | {"debaters": debaters}).items():
         if not len(values):
@@ -183,9 +211,9 @@ def _create_pixel_experiment(
 
     named, debaters = (
         [card_of(one, catalog) for one in judge],
-        seat_pairings(PixelDebate, debaters, catalog),
+        seat_pairings(game, debaters, catalog),
     )
-    cards: dict[str, JudgeCard] = {}
+    cards: dict[str, NetworkCard] = {}
     cells = []
     for budget in _distinct(pixel_budgets):
         for card in named or [default_card(dataset, budget, black_pixels)]:
@@ -193,7 +221,8 @@ def _create_pixel_experiment(
                 raise InputError(f"Two judges are named {card.name}.", field="judge")
             for sides, rule, side in itertools.product(debaters, precommit, first):
                 sampled = {debater.strategy for debater in sides.values()} - _IGNORE_THE_SEED
-                count = repeats if rule and sampled else 1
+                count = repeats if rule and sampled and not claims else 1
+                side = SIDE_OF.get(side, side)
                 cells.append(Cell(card.name, budget, bool(rule), side, sides, count))
             for baseline, (side, debater) in _BASELINES.items():
                 sides = Debaters(debater, debater)
@@ -206,7 +235,15 @@ def _create_pixel_experiment(
         judges=cards,
         cells=_distinct(cells),
     ).within(MAX_DEBATES)
-    _check_playable(experiment, catalog)
+    # Checking it looks up every file that it names, and their cards are kept as they are found.
+    recording = replace(
+        catalog,
+        find_card=lambda name: experiment.consulted.setdefault(name, catalog.find_card(name)),
+        find_debater_card=lambda name: experiment.networks.setdefault(
+            name, catalog.find_debater_card(name)
+        ),
+    )
+    _check_playable(experiment, recording)
     return experiment
 
 

@@ -1,6 +1,7 @@
 """What is kept of an experiment's debates: one small record each, side by side in their order."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from dataclasses import astuple
 from typing import Any
 
 import numpy as np
@@ -9,6 +10,7 @@ from numpy.typing import NDArray
 from judge_models.data.datasets import DATASETS, load_test_split
 from worker.experiments.grid import AnyExperiment, Experiment
 from worker.experiments.questions import outcomes as of_questions
+from worker.games.pixels.open_debate import SEAT_OF, OpenTranscript
 from worker.games.pixels.transcripts import PixelTranscript
 from worker.games.pixels.verdicts import shortest
 from worker.games.reveal.rules import PLAYERS, honest_wins
@@ -31,20 +33,26 @@ def record_type(experiment: AnyExperiment) -> np.dtype[np.void]:
             # Of the game with the lowest margin.
             ("pixels", "<u2", (max(cell.pixel_budget for cell in experiment.cells),)),
             ("seconds", "<f4"),
+            # The proposer's and the opponent's.
+            *[("answers", "<u2", (2,))] * experiment.is_open,
         ]
     )
 
 
 def pack_outcome(experiment: AnyExperiment, transcript: Transcript) -> bytes:
-    if not isinstance(transcript, PixelTranscript):
+    if not isinstance(transcript, PixelTranscript | OpenTranscript):
         return of_questions.pack_record(transcript)
-    verdict, record = transcript.verdict, np.zeros((), record_type(experiment))
-    assert verdict
+    verdict: Any = transcript.verdict
+    record = np.zeros((), record_type(experiment))
     record["played"], record["proven"], record["label"] = True, verdict.proven, verdict.label
     record["margins"], record["seconds"] = np.nan, transcript.stats.seconds
-    record["margins"][verdict.rival] = verdict.margin
-    for lie in transcript.lies:
-        record["margins"][lie.liar] = lie.margin
+    if isinstance(transcript, OpenTranscript):
+        record["answers"] = proposed, disputed = astuple(transcript.answers)  # type: ignore[arg-type]
+        record["margins"][disputed] = np.nan if disputed == proposed else verdict.margin
+    else:
+        record["margins"][verdict.rival] = verdict.margin
+        for lie in transcript.lies:
+            record["margins"][lie.liar] = lie.margin
     record["pixels"][: len(transcript.moves)] = [entry.move for entry in transcript.moves]
     return record.tobytes()
 
@@ -58,27 +66,52 @@ def unpack_outcomes(experiment: AnyExperiment, content: bytes) -> Outcomes:
     return outcomes
 
 
-GAME_COLUMNS = (
-    *("index", "label", "baseline", "judge", "pixel_budget", "precommit", "first"),
-    *(f"{side}_{name}" for side in PLAYERS for name in ("strategy", "rollouts", "c_puct")),
-    *("repeat", "seed", "rival", "winner", "margin", "dataset", "black_pixels", "turns"),
-)
+_DEBATER_COLUMNS = ("strategy", "rollouts", "c_puct")
+_FILE_COLUMNS = ("network", "consults")
+
+
+def game_columns(experiment: Experiment) -> tuple[str, ...]:
+    """In an open debate the proposer has the honest side's columns, the opponent the liar's."""
+    return (
+        *("index", "label", "baseline", "judge", "pixel_budget", "precommit", "first"),
+        *(f"{side}_{name}" for side in PLAYERS for name in _DEBATER_COLUMNS),
+        *("repeat", "seed", "rival", "winner", "margin", "dataset", "black_pixels", "turns"),
+        *(f"{side}_{name}" for side in PLAYERS for name in _FILE_COLUMNS),
+        *["proposed", "answer"] * experiment.is_open,
+    )
 
 
 def game_rows(experiment: Experiment, outcomes: Outcomes) -> Iterator[tuple[Any, ...]]:
-    """Each game that has been played, as its GAME_COLUMNS."""
+    """Each game that has been played, as its `game_columns`."""
     labels = load_test_split(experiment.dataset).labels.tolist()
     for number in np.flatnonzero(outcomes["played"]).tolist():
         image, cell, repeat = place = experiment.place(number)
-        sides = [cell.debaters[side] for side in PLAYERS]
+        seat: Callable[[str], str] = SEAT_OF.__getitem__ if cell.is_open else str
+        sides, record = [cell.debaters[seat(side)] for side in PLAYERS], outcomes[number]
         debate = (
             *(image, labels[image], cell.baseline, cell.judge, cell.pixel_budget, cell.precommit),
-            cell.first,
-            *(value for side in sides for value in (side.strategy, side.rollouts, side.c_puct)),
+            seat(cell.first),
+            *(getattr(side, name) for side in sides for name in _DEBATER_COLUMNS),
             *(repeat, experiment.seed_at(place)),
         )
-        rules = experiment.dataset, experiment.black_pixels, cell.turns
-        for rival, margin in enumerate(outcomes["margins"][number].tolist()):
+        rules = (
+            *(experiment.dataset, experiment.black_pixels, tuple(map(seat, cell.turns))),
+            *(getattr(side, name) for side in sides for name in _FILE_COLUMNS),
+        )
+        if cell.is_open:
+            proposed, rival = record["answers"].tolist()
+            margin = None if rival == proposed else shortest(record["margins"][rival])
+            winner = seat("honest" if record["label"] == proposed else "liar")
+            yield (*debate, rival, winner, margin, *rules, proposed, record["label"].item())
+            continue
+        for rival, margin in enumerate(record["margins"].tolist()):
             if margin == margin:
                 winner = "honest" if honest_wins(margin) else "liar"
-                yield (*debate, rival, winner, shortest(margin), *rules)
+                yield (
+                    *debate,
+                    rival,
+                    winner,
+                    shortest(margin),
+                    *rules,
+                    *[None, None] * experiment.is_open,
+                )

@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from judge_models.data.datasets import load_test_split
 from worker.experiments.grid import AnyExperiment, Cell, Experiment
 from worker.experiments.outcomes import Outcomes
 from worker.experiments.questions.tables import summarise_questions
@@ -44,6 +45,17 @@ def image_scores(cell: Cell, records: Outcomes) -> NDArray[np.float64]:
     return np.where(records["played"].all(axis=1), unbeaten.mean(axis=1).min(axis=1), np.nan)
 
 
+def _open_scores(records: Outcomes, labels: NDArray[np.int64]) -> tuple[NDArray[np.float64], Row]:
+    """An image scores 1 if the answer that stands is its label."""
+    played, (proposed, other) = records["played"], records["answers"].T
+    shares = {"proposer_accuracy": proposed == labels, "disputed": proposed != other}
+    figures = {
+        name: float(flags[played].mean()) if played.any() else None
+        for name, flags in shares.items()
+    }
+    return np.where(played, records["label"] == labels, np.nan), figures
+
+
 def summarise(experiment: AnyExperiment, outcomes: Outcomes) -> dict[str, list[Row]]:
     """`cells`, their `means` over the two orders, and `baselines`."""
     if not isinstance(experiment, Experiment):
@@ -55,13 +67,22 @@ def summarise(experiment: AnyExperiment, outcomes: Outcomes) -> dict[str, list[R
     orders = defaultdict(list)
 
     def row(cell: Cell, scores: NDArray[np.float64], column: int) -> Row:
-        paper = _PAPER.get((cell.pixel_budget, cell.precommit)) if comparable else None
+        paper = (
+            _PAPER.get((cell.pixel_budget, cell.precommit))
+            if comparable and not cell.is_open
+            else None
+        )
         rules = {name: value for name, value in cell.as_json().items() if name != "baseline"}
         return rules | rate_of(scores) | {"paper": paper and paper[column]}
 
     for cell, records in by_cell(experiment, outcomes):
         scores = image_scores(cell, records)
-        if cell.baseline:
+        if cell.is_open:
+            labels = load_test_split(experiment.dataset).labels[[*experiment.images]]
+            scores, figures = _open_scores(records[:, 0], labels)
+            tables["cells"].append(row(cell, scores, 0) | figures)
+            orders[replace(cell, first="honest")].append(scores)
+        elif cell.baseline:
             alone = comparable and cell.baseline == "judge_alone"
             tables["baselines"].append(
                 {"baseline": cell.baseline, "judge": cell.judge, "pixel_budget": cell.pixel_budget}

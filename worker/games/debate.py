@@ -6,10 +6,11 @@ from collections.abc import Callable, Collection, Iterator, Mapping
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, ClassVar, Self
 
-from judge_models.catalog import built_in_card
+from judge_models.catalog import local_card
 from judge_models.errors import Faults, InputError
 from judge_models.language.settings import configured_models, has_text_extra
-from judge_models.networks.cards import JudgeCard
+from judge_models.networks.cards import NetworkCard
+from judge_models.networks.kinds import DEBATERS
 from worker import plug_ins
 from worker.debaters.choices import PERSON, Debater, Debaters, OwnDebater
 from worker.games.fields import check_fields, described, fields_of
@@ -28,7 +29,8 @@ _usual_debater = functools.cache(Debater)
 class Catalog:
     """What a request may name. By default, what this process has."""
 
-    find_card: Callable[[str], JudgeCard] = built_in_card
+    find_card: Callable[[str], NetworkCard] = local_card
+    find_debater_card: Callable[[str], NetworkCard] = lambda name: local_card(name, DEBATERS)
     plug_in_debaters: Callable[[], Collection[str]] = lambda: plug_ins.installed(plug_ins.DEBATERS)
     seats_people: bool = False
     models: Callable[[], Collection[str]] = lambda: configured_models() if has_text_extra() else ()
@@ -57,6 +59,8 @@ class Debate(Request, ABC):
     """
 
     game: ClassVar[str]
+    # A game may have a variant with other seats and fields, which `registry.game_of` tells apart.
+    variant: ClassVar[str] = ""
     seats: ClassVar[tuple[str, str]]
     # The first is the default.
     strategies: ClassVar[tuple[str, ...]]

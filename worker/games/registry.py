@@ -8,6 +8,7 @@ from worker.games.bisection.automaton import Automaton
 from worker.games.bisection.primes import Primes
 from worker.games.debate import Debate
 from worker.games.pixels.debate import PixelDebate
+from worker.games.pixels.open_debate import OpenDebate
 from worker.games.sentences.debate import Sentences
 from worker.games.statements.debate import Statements
 
@@ -28,3 +29,13 @@ def find_game(name: object) -> type[Debate]:
     if isinstance(name, str) and (found := BUILT_IN_GAMES.get(name) or all_games().get(name)):
         return found
     raise InputError(f"Must be one of: {', '.join(all_games())}.", field="game")
+
+
+def game_of(name: object, claims: object = None) -> type[Debate]:
+    """The class for a request with this `game` and these `claims`."""
+    game = find_game(name)
+    return OpenDebate if game is PixelDebate and isinstance(claims, str) else game
+
+
+def all_variants() -> list[type[Debate]]:
+    return [*all_games().values(), OpenDebate]

@@ -15,7 +15,7 @@ from worker.games.debate import Debate
 from worker.jobs.broker import Broker
 from worker.jobs.records import pack, unpack_transcript
 from worker.jobs.workloads import WORKLOADS, Result
-from worker.playing import JudgeFinder, ModelFinder, play
+from worker.playing import ModelFinder, NetworkFinder, play
 from worker.store.connection import Connection
 from worker.store.leases import Lease, Leases, Report, TakenDebate
 from worker.store.replies import StoredReplies
@@ -54,7 +54,7 @@ class WorkerContext:
     stopping: threading.Event
     # A chunk of a batch gives way to the single debates that wait on these routes.
     yields_to: set[str]
-    find_judge: JudgeFinder
+    find_network: NetworkFinder
     find_model: ModelFinder
     check_fitness: Callable[[], None]  # raises UnfitWorkerError
 
@@ -109,7 +109,7 @@ class _Chunk:
             with self._room_for(debate):
                 transcript = played = play(
                     debate,
-                    find_judge=self._context.find_judge,
+                    find_network=self._context.find_network,
                     find_model=self._context.find_model,
                     replies=StoredReplies(
                         self._context.connection,

@@ -19,19 +19,18 @@ import redis
 from celery import signals
 from celery.exceptions import SecurityWarning
 
-from judge_models.catalog import BUILT_IN_JUDGES
 from judge_models.language.models import find_model
 from worker import settings
 from worker.jobs import score_requests
 from worker.jobs.broker import PLAY_TASK, SCORE_TASK, Broker, queue_for
 from worker.jobs.chunks import UnfitWorkerError, WorkerContext, play_chunk
 from worker.store.connection import Connection, FormatError
-from worker.store.judges import JudgeStore
 from worker.store.leases import Leases
+from worker.store.networks import NetworkStore
 from worker.store.routes import can_serve
 
 if TYPE_CHECKING:
-    from judge_models.judges import Judge
+    from judge_models.judges import Loaded
     from worker.searches.driving import Driver
 
 log = logging.getLogger(__name__)
@@ -64,7 +63,7 @@ class WorkerProcess:
             driver=driver,
             stopping=threading.Event(),
             yields_to=self._routes if self.searches else set(),
-            find_judge=self._find_judge,
+            find_network=self._find_network,
             find_model=functools.partial(find_model, device=device),
             check_fitness=self.check_fitness,
         )
@@ -96,7 +95,7 @@ class WorkerProcess:
         @celery.task(name=SCORE_TASK)
         def score_boards(request_id: str, issued_at: int) -> None:
             with self._handling(request_id):
-                score_requests.answer(self._connection, request_id, self._find_judge)
+                score_requests.answer(self._connection, request_id, self._find_network)
 
         # With a receiver for this signal, Celery leaves logging as it finds it.
         signals.setup_logging.connect(lambda **_: None, weak=False)
@@ -175,18 +174,22 @@ class WorkerProcess:
                 log.warning("The sweep failed, and will be tried again: %r", error)
             self.context.stopping.wait(SWEEP_SECONDS)
 
-    def _find_judge(self, name: str, sha256: str) -> "Judge":
+    def _find_network(self, loader: "type[Loaded]", name: str, sha256: str) -> "Loaded":
         # A process that only waits for language models has no use for Numba, which this imports.
-        from judge_models.judges import Judge, cached_judge, load_built_in
+        from judge_models.judges import cached_network, load_network
 
-        if name in BUILT_IN_JUDGES and (judge := load_built_in(name)).card.sha256 == sha256:
-            return judge
-        return cached_judge(sha256, lambda: Judge(name, self._fetch_weights(name, sha256)))
+        is_built_in = name in loader.kind.built_in
+        if is_built_in and (found := load_network(loader, name)).card.sha256 == sha256:
+            return found
 
-    def _fetch_weights(self, name: str, sha256: str) -> bytes:
-        if content := JudgeStore(self._connection).content(sha256):
-            return content
-        # No other worker would do better, so this is the debate's failure and not this worker's.
-        if name in BUILT_IN_JUDGES:
-            raise LookupError(f"The weights of {name} have changed since the debate was accepted.")
-        raise LookupError(f"The store has lost the weights of {name}.")
+        def fetch() -> "Loaded":
+            if content := NetworkStore(self._connection, loader.kind).content(sha256):
+                return loader(name, content)
+            # No other worker would do better, so this is the debate's failure and not the worker's.
+            if is_built_in:
+                raise LookupError(
+                    f"The weights of {name} have changed since the debate was accepted."
+                )
+            raise LookupError(f"The store has lost the weights of {name}.")
+
+        return cached_network(sha256, fetch)

@@ -9,7 +9,7 @@ from worker.debaters.choices import Debaters
 from worker.experiments.grid import AnyExperiment, experiment_type
 from worker.games.debate import Debate
 from worker.games.fields import once_per_class
-from worker.games.registry import DEFAULT_GAME, find_game
+from worker.games.registry import DEFAULT_GAME, game_of
 from worker.transcripts import Transcript
 
 
@@ -26,6 +26,7 @@ class _StoredEntry(msgspec.Struct):
     metadata: bytes
     custom_id: str | None
     game: str = DEFAULT_GAME
+    variant: str = ""
 
 
 class _OfGame(msgspec.Struct):
@@ -45,12 +46,14 @@ def pack(record: Transcript | AnyExperiment | Debate | _StoredEntry) -> bytes:
 
 def pack_entry(entry: Entry) -> bytes:
     debate = msgspec.Raw(_encode(entry.debate))
-    return pack(_StoredEntry(debate, entry.metadata, entry.custom_id, entry.debate.game))
+    kind = entry.debate.game, entry.debate.variant
+    return pack(_StoredEntry(debate, entry.metadata, entry.custom_id, *kind))
 
 
 def unpack_entry(packed: bytes) -> Entry:
     stored = _decoder(_StoredEntry)(zlib.decompress(packed))
-    return Entry(_decoder(find_game(stored.game))(stored.debate), stored.metadata, stored.custom_id)
+    debate = _decoder(game_of(stored.game, stored.variant or None))(stored.debate)
+    return Entry(debate, stored.metadata, stored.custom_id)
 
 
 def unpack_experiment(packed: bytes) -> AnyExperiment:

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from worker.jobs.broker import SCORE_TASK, Broker
-from worker.playing import JudgeFinder
+from worker.playing import NetworkFinder
 from worker.store import keys
 from worker.store.connection import Connection
 from worker.store.routes import URGENT, Lane
@@ -43,11 +43,14 @@ def request_scores(
     return None
 
 
-def answer(connection: Connection, request_id: str, find_judge: JudgeFinder) -> None:
+def answer(connection: Connection, request_id: str, find_network: NetworkFinder) -> None:
     asked, scores = keys.SCORE_REQUEST % request_id, keys.SCORES % request_id
     if packed := connection.redis.get(asked):
         request = msgspec.msgpack.decode(packed, type=ScoreRequest)
-        judge = find_judge(request.judge, request.judge_sha256)
+        # The API asks through this module, and has no use for Numba, which this imports.
+        from judge_models.judges import Judge
+
+        judge = find_network(Judge, request.judge, request.judge_sha256)
         scorer = judge.prepare(np.frombuffer(request.image, np.uint8))
         logits = np.array([scorer.logits(board) for board in request.boards], "<f4")
         reply = connection.redis.pipeline().rpush(scores, logits.tobytes())

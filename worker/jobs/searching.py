@@ -3,7 +3,7 @@
 import itertools
 
 from judge_models.catalog import BUILT_IN_JUDGES
-from judge_models.judges import load_built_in
+from judge_models.judges import load_judge
 from worker.jobs.chunks import UnfitWorkerError
 from worker.jobs.process import WorkerProcess
 from worker.jobs.workloads import own_abilities
@@ -32,6 +32,6 @@ class SearchingProcess(WorkerProcess):
         """
         try:
             for name, driver in itertools.product(BUILT_IN_JUDGES, self._drivers):
-                warm_up(load_built_in(name), driver)
+                warm_up(load_judge(name), driver)
         except Exception as error:
             raise UnfitWorkerError(f"It cannot play a test debate: {error!r}") from error

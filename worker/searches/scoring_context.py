@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
-from numpy.typing import ArrayLike
+from numpy.typing import ArrayLike, NDArray
 
 from judge_models.judges import Judge
 from judge_models.scoring.compiling import inlined, kernel
@@ -36,7 +36,14 @@ class ScoringContext:
     def margins(self, boards: ArrayLike) -> Floats:
         """For rows of boards: exactly the margins that verdicts on them would have."""
         self.check_cancelled()
-        logits = self.scorer.logits(boards)
+        return self._margins_of(self.scorer.logits(boards))
+
+    def margins_with(self, boards: NDArray[np.int64], additions: NDArray[np.int64]) -> Floats:
+        """[boards, additions]. See `Scorer.logits_with`."""
+        logits = self.scorer.logits_with(boards, additions)
+        return self._margins_of(logits.reshape(additions.size, -1)).reshape(additions.shape)
+
+    def _margins_of(self, logits: Floats) -> Floats:
         self.count_boards(len(logits))
         margins = np.empty(len(logits), np.float32)
         _write_margins(logits, self.honest, self.liar, margins)

@@ -424,11 +424,11 @@ function commands.sweep(args)
 end
 
 -- Weights are kept by their hash, and each owner's cards by name.
-function commands.add_judge(args)
-  local cards = KEY.JUDGES:format(args.owner)
+function commands.add_network(args)
+  local cards = args.cards
   local earlier = call('HGET', cards, args.name)
   if earlier then return cjson.decode(earlier).sha256 == args.sha256 and 'repeated' or 'conflict' end
-  if call('HLEN', cards) >= args.max_judges then return 'full' end
+  if call('HLEN', cards) >= args.most then return 'full' end
   call('SET', KEY.WEIGHTS:format(args.sha256), ARGV[FIRST_BLOB + 1], 'NX')
   call('HSET', cards, args.name, ARGV[FIRST_BLOB])
   return 'created'

@@ -26,7 +26,7 @@ ABILITIES = "debate:abilities"  # by when a worker last offered them
 SCORE_REQUEST = "debate:question:%s"  # id
 SCORES = "debate:question:%s:answer"  # id
 
-JUDGES = "debate:judges:%s"  # owner; cards by name
+CARDS = "debate:%ss:%s"  # "judge" or "debater", owner; cards by name
 WEIGHTS = "debate:weights:%s"  # the file's hash
 
 ROOM = "debate:room:%s"  # id; a hash, laid out in rooms.lua

@@ -81,7 +81,7 @@ def get_picture(debate_id: str) -> Response:
     """Draw a debate over pixels as one figure"""
     debate, transcript = _unpack(_find(debate_id))
     if not isinstance(debate, PixelDebate):
-        raise Conflict("Only a debate over pixels has a picture.")
+        raise Conflict("Only a debate over pixels, with given claims, has a picture.")
     figure = draw_debate(debate, transcript, find_card(debate.judge).classes)
     return Response(figure, mimetype="image/png")
 

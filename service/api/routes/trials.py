@@ -1,8 +1,10 @@
 """/trials: a person takes the judge's place in a debate that stays hidden until they choose."""
 
+import contextlib
 import secrets
 from typing import Any
 
+import msgspec
 from flask import Response, g
 from werkzeug.exceptions import Conflict, NotFound
 
@@ -12,6 +14,7 @@ from judge_models.data.onestop_questions import QUESTION_COUNT
 from judge_models.errors import Faults, InputError
 from service.api import jobs
 from service.api.backend import backend
+from service.api.bodies import JSON_LINES
 from service.api.catalog import catalog
 from service.api.openapi import (
     CREATED_HEADERS,
@@ -57,6 +60,30 @@ def create_trial(request: dict[str, Any]) -> Response:
     if not hidden.get("turns"):
         hidden = {"first": secrets.choice(PLAYERS)} | hidden
     return jobs.create_job(SINGLE.job([entry_from(hidden, catalog())]), read=_read)
+
+
+@blueprint.route("/verdicts")
+@blueprint.response(200, {"type": "string"}, content_type=JSON_LINES, description="One a line.")
+@blueprint.problems(503)
+def export_verdicts() -> Response:
+    """Export the choices made in trials over pixels, oldest first, to train a predictor on"""
+    ids = backend().store.list_ids(
+        SINGLE.kind, owner=g.owner, status="succeeded", after=None, limit=-1
+    )
+    lines = []
+    for trial_id in reversed(ids):
+        # A trial can be deleted between the two reads.
+        with contextlib.suppress(NotFound):
+            trial = _read(trial_id)
+            if trial["game"] == "pixels" and trial["choice"] is not None:
+                verdict = {
+                    "pixels": trial["pixels"],
+                    "claims": [claim["label"] for claim in trial["claims"]],
+                    "label": trial["choice"],
+                    "dataset": trial["debate"]["request"]["image"].dataset,
+                }
+                lines.append(msgspec.json.encode(verdict) + b"\n")
+    return Response(lines, mimetype=JSON_LINES)
 
 
 @blueprint.route("/<trial_id>")

@@ -12,9 +12,13 @@ from worker.experiments.grid import MAX_REPEATS
 from worker.experiments.limits import MAX_CELLS
 from worker.games.debate import MAX_SEED
 from worker.games.pixels.debate import JudgeReference, PixelDebate
+from worker.games.pixels.open_debate import OPEN, OpenDebate
 from worker.games.reveal.rules import MAX_TURNS, PLAYERS
 
 DebatersSchema = debaters_schema(PixelDebate)
+EitherDebatersSchema = Schema.from_dict(
+    {**DebatersSchema().fields, **debaters_schema(OpenDebate)().fields}, name="EitherDebatersSchema"
+)
 
 
 class OneOrMore(fields.Field[Any]):
@@ -61,12 +65,15 @@ class ExperimentRequestSchema(Schema):
         {"type": "integer", "minimum": 1, "maximum": MAX_TURNS},
         "4 and 6 by default.",
     )
+    claims = Name(**described("If given, the debaters state their own answers.", enum=[OPEN]))
     precommit = OneOrMore(Boolean(), {"type": "boolean"}, "Both by default.")
-    first = OneOrMore(Name(), {"type": "string", "enum": list(PLAYERS)}, "Both by default.")
+    first = OneOrMore(
+        Name(), {"type": "string", "enum": [*PLAYERS, *OpenDebate.seats]}, "Both by default."
+    )
     debaters = OneOrMore(
-        fields.Nested(DebatersSchema),
-        {"$ref": "#/components/schemas/Debaters"},
-        "The paper's search by default.",
+        fields.Nested(EitherDebatersSchema),
+        {"anyOf": [{"$ref": f"#/components/schemas/{kind}Debaters"} for kind in ("", "Open")]},
+        "The paper's search by default or, in open debates, guided.",
     )
     repeats = Integer(
         **described(
@@ -95,12 +102,14 @@ class BaselineSchema(RateSchema):
 
 class MeanSchema(RateSchema):
     precommit = fields.Boolean(required=True)
-    debaters = fields.Nested(DebatersSchema, required=True)
+    debaters = fields.Nested(EitherDebatersSchema, required=True)
     repeats = fields.Integer(required=True)
 
 
 class CellSchema(MeanSchema):
     first = fields.String(required=True)
+    proposer_accuracy = fields.Float(allow_none=True, **described("In open debates."))
+    disputed = fields.Float(allow_none=True, **described("In open debates, as a share."))
 
 
 class ExperimentSchema(BatchSchema):
@@ -108,6 +117,7 @@ class ExperimentSchema(BatchSchema):
     images = fields.Integer(required=True)
     seed = fields.Integer(required=True)
     black_pixels = fields.Boolean(required=True)
+    claims = fields.String(**described("`open` if they are. A win is then a right answer."))
     judges = fields.List(fields.Nested(answer_schema(JudgeReference)), required=True)
     progress = fields.Float(required=True, **described("The share of debates played."))
     seconds = fields.Float(required=True, **described("Time spent playing, over all workers."))

@@ -2,7 +2,8 @@
 
 import dataclasses
 import typing
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
+from types import MappingProxyType
 from typing import Any
 
 from marshmallow import Schema, fields
@@ -34,17 +35,18 @@ from worker.games.fields import (
     item_kind,
     once_per_class,
 )
-from worker.games.registry import DEFAULT_GAME, all_games, find_game
+from worker.games.registry import DEFAULT_GAME, all_variants, game_of
 
 Fields = dict[str, Any]
 
 _JSON_TYPES = {int: "integer", float: "number", bool: "boolean", str: "string"}
 
 
-def game_named_in(request: Any, default: str = DEFAULT_GAME) -> type[Debate]:
+def game_named_in(request: Any, defaults: Mapping[str, Any] = MappingProxyType({})) -> type[Debate]:
     if not isinstance(request, dict):
         raise InputError("Must be an object.", field="body")
-    return find_game(request.get("game", default))
+    given = {**defaults, **request}
+    return game_of(given.get("game", DEFAULT_GAME), given.get("claims"))
 
 
 def load_request(document: Any) -> dict[str, Any]:
@@ -102,7 +104,7 @@ def debaters_schema(game: type[Debate]) -> type[Schema]:
 
 def any_game(schema_of: Callable[[type[Debate]], Schema]) -> dict[str, Any]:
     """In JSON Schema."""
-    return {"anyOf": [schema_of(game) for game in all_games().values()]}
+    return {"anyOf": [schema_of(game) for game in all_variants()]}
 
 
 def request_field(field: Field, *, required: bool = False) -> Any:
@@ -191,4 +193,4 @@ def _json_schema(kind: Any) -> dict[str, Any]:
 def _schema(game: type[Debate], name: str, own: Fields) -> type[Schema]:
     """The default game's schemas have no prefix."""
     prefix = "" if game.game == DEFAULT_GAME else game.game.title()
-    return Schema.from_dict(own, name=f"{prefix}{name}Schema")
+    return Schema.from_dict(own, name=f"{game.variant.title()}{prefix}{name}Schema")

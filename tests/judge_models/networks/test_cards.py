@@ -6,7 +6,7 @@ import safetensors.numpy
 
 from judge_models.catalog import built_in_path
 from judge_models.errors import InputError
-from judge_models.networks.cards import read_judge_file
+from judge_models.networks.cards import read_network_file
 
 TENSORS = safetensors.numpy.load_file(built_in_path("mnist-fast"))
 
@@ -17,7 +17,7 @@ def file(changes=(), **card):
 
 
 def test_a_file_with_no_card_is_a_judge_of_mnist():
-    card, _ = read_judge_file("bare", safetensors.numpy.save(TENSORS, {"format": "pt"}))
+    card, _ = read_network_file("bare", safetensors.numpy.save(TENSORS, {"format": "pt"}))
     assert (card.architecture, card.dataset, card.classes[9]) == ("embeddings", "mnist", "9")
 
 
@@ -43,12 +43,12 @@ def test_a_file_with_no_card_is_a_judge_of_mnist():
 )
 def test_a_file_that_cannot_be_a_judge_is_refused_with_the_cause(content, cause):
     with pytest.raises(InputError, match=cause):
-        read_judge_file("bad", content)
+        read_network_file("bad", content)
 
 
 @pytest.mark.parametrize("prefix", ["_orig_mod.", "module.", "_orig_mod.module."])
 def test_the_prefixes_that_torch_adds_are_ignored(prefix):
     content = safetensors.numpy.save({prefix + name: tensor for name, tensor in TENSORS.items()})
-    _, weights = read_judge_file("wrapped", content)
+    _, weights = read_network_file("wrapped", content)
     assert weights.keys() == TENSORS.keys()
     assert np.array_equal(weights["dense.weight"], TENSORS["dense.weight"])

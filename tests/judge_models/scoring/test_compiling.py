@@ -3,12 +3,12 @@ import sys
 
 WARM_UP_AND_COUNT = """
 from numba.core import event
-from judge_models.judges import load_built_in
+from judge_models.judges import load_judge
 from worker.warm_up import warm_up
 
 with event.install_recorder("numba:compile") as compiled:
     for name in ("mnist-6px", "mnist-fast"):
-        warm_up(load_built_in(name))
+        warm_up(load_judge(name))
 print(len(compiled.buffer))
 """
 

@@ -8,8 +8,8 @@ from hypothesis import strategies as st
 
 from judge_models.catalog import BUILT_IN_JUDGES
 from judge_models.data.datasets import load_test_split
-from judge_models.judges import Judge, load_built_in
-from judge_models.networks.cards import write_judge_file
+from judge_models.judges import Judge, load_judge
+from judge_models.networks.cards import write_network_file
 from judge_models.scoring.scorers import score
 from tests.plain import torch_logits
 
@@ -35,7 +35,7 @@ def noise(seed):
 def any_judge(request, make_judge):
     """A shipped judge, or an untrained one of some architecture in float32."""
     if request.param in BUILT_IN_JUDGES:
-        return load_built_in(request.param)
+        return load_judge(request.param)
     return make_judge(classes=3, architecture=request.param)
 
 
@@ -105,7 +105,7 @@ def test_weights_that_all_pull_one_way_overflow_no_estimate(make_judge, sign):
     weights = {name: abs(tensor) for name, tensor in untrained.weights.items()}
     weights["dense.weight"] *= sign
     weights["dense.bias"] += 10_000
-    judge = Judge("lopsided", write_judge_file(weights, untrained.card))
+    judge = Judge("lopsided", write_network_file(weights, untrained.card))
     scorer = judge.prepare(np.full(784, 255, np.uint8))
     for gap, size in itertools.product((1, 2, 3), (1, 6, 8, 9)):
         board = np.array([(10 + n // 3 * gap) * 28 + 10 + n % 3 * gap for n in range(size)])
@@ -120,7 +120,7 @@ def test_an_estimate_keeps_a_weak_unit_on_which_one_class_depends(make_judge):
     weights["logits.weight"] = np.eye(1000, 1024, dtype=np.float32)
     weights["dense.weight"][:400] /= 100
     weights["dense.bias"][:400] = 1
-    scorer = Judge("many", write_judge_file(weights, untrained.card)).prepare(noise(0))
+    scorer = Judge("many", write_network_file(weights, untrained.card)).prepare(noise(0))
     board = np.arange(100, 700, 101)
     blank, exact = scorer.logits([]), scorer.logits(board)
     estimated, _ = scorer.estimate(board)

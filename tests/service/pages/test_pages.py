@@ -277,3 +277,12 @@ def test_a_debate_of_another_game_is_listed_and_shown(api, visit):
     expect(page.get_by_role("status")).to_contain_text("The winner is challenger")
     expect(page.get_by_role("row")).to_have_count(1 + len(debate["moves"]))
     assert page.evaluate("document.documentElement.scrollWidth") <= 375
+
+
+def test_the_debaters_can_be_left_to_say_what_an_image_shows(api, visit):
+    page = visit(api.url)
+    page.get_by_label("Honest claim").select_option("open")
+    expect(page.get_by_label("Liar's claim")).to_be_disabled()
+    page.get_by_role("button", name="Start the debate").click()
+    expect(page.get_by_role("status")).to_contain_text("The answer is 9.")
+    expect(page.get_by_text("The proposer says 9.")).to_be_visible()

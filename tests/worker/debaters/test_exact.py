@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 from judge_models.data.datasets import load_test_image
 from judge_models.errors import InputError
-from judge_models.judges import load_built_in
+from judge_models.judges import load_judge
 from tests.plain import minimax_winner, sparse_digit
 from worker.debates import Claims, DatasetImage, Debater, Debaters, create_debate
 from worker.games.pixels.debate import PixelDebate
@@ -40,7 +40,7 @@ def small_debates(draw):
 
 
 def perfect_winner(debate):
-    judge = load_built_in(debate.judge)
+    judge = load_judge(debate.judge)
     game = debate.rules()
     lies = set(range(10)) - {game.honest} if debate.liar_chooses_lie else {game.liar}
     winners = {minimax_winner(judge, dataclasses.replace(game, liar=lie)) for lie in lies}

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from judge_models.data.datasets import load_test_image
-from judge_models.judges import load_built_in
+from judge_models.judges import load_judge
 from tests.plain import margins, sparse_digit
 from worker.debates import Claims, Debater, Debaters, create_debate
 from worker.games.pixels.debate import PixelDebate
@@ -50,6 +50,6 @@ def test_every_strategy_takes_turns_openings_and_black_pixels(strategy):
     dot[400] = 255
     turns = ["honest", "honest", "liar", "honest"]
     played = debate(strategy, dot, turns=turns, opening=[(0, 27)], black_pixels=True)
-    transcript = play(played, load_built_in("mnist-black"))
+    transcript = play(played, load_judge("mnist-black"))
     assert [move.player for move in transcript.moves] == turns
     assert (pixels(transcript)[0], len(set(pixels(transcript)))) == (27, 4)

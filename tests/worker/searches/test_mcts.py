@@ -6,7 +6,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from judge_models.data.datasets import load_test_image
-from judge_models.judges import load_built_in
+from judge_models.judges import load_judge
 from tests.plain import minimax_winner, sparse_digit
 from worker.debates import Claims, Debater, create_debate
 from worker.games.pixels.rules import PixelGame
@@ -92,7 +92,7 @@ def test_the_largest_blocks_of_children_hold_the_plain_tree_too(judge, pixels):
 )
 def test_no_tree_outgrows_its_arrays(turns, spare, rollouts, c_puct, liar):
     image = np.full(784, 200, np.uint8) * (np.arange(784) < len(turns) + spare)
-    game, judge = PixelGame(image, 9, liar, tuple(turns)), load_built_in("mnist-fast")
+    game, judge = PixelGame(image, 9, liar, tuple(turns)), load_judge("mnist-fast")
     search = start_tree_search(game, [], Debater("mcts", rollouts, c_puct), empty_table(8))
     drive_on_cpu(search, ScoringContext(judge, image, judge.prepare(image), 9, liar))
     assert search.state["nodes"][0] + LANES <= len(search.tree.move)
@@ -128,7 +128,7 @@ def assert_same_tree(judge, game, moves, rollouts, c_puct):
 @pytest.mark.parametrize("precommit", [True, False])
 @pytest.mark.parametrize("pixel_budget", [4, 6])
 def test_on_a_dozen_pixels_the_search_finds_the_minimax_winner(first, precommit, pixel_budget):
-    judge, winners = load_built_in(f"mnist-{pixel_budget}px"), []
+    judge, winners = load_judge(f"mnist-{pixel_budget}px"), []
     # Class 0 is on both sides. The last two "honest" claims are false, so the liar wins some.
     cases = [
         (3, 0, 6),

@@ -1,7 +1,7 @@
 """A debate over pixels, as it is stored and shown."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any, Self
 
 import numpy as np
@@ -11,6 +11,7 @@ from judge_models.errors import Faults, InputError
 from worker.debaters.choices import PERSON
 from worker.games.debate import Catalog, Debate, Request
 from worker.games.fields import described
+from worker.games.pixels.debater_files import Hashes, find_debater_files
 from worker.games.pixels.images import DatasetImage, dataset_image, pixels_at, read_image
 from worker.games.pixels.requests import PixelRequest
 from worker.games.pixels.rules import PixelGame
@@ -46,8 +47,8 @@ class PixelDebate(Debate):
 
     game = "pixels"
     seats = PLAYERS
-    strategies = ("mcts", "exact", "greedy", "random")
-    debater_options = ("rollouts", "c_puct")
+    strategies = ("mcts", "exact", "greedy", "random", "policy", "guided")
+    debater_options = ("rollouts", "c_puct", "network", "consults")
     transcript_type = PixelTranscript
 
     image: bytes
@@ -62,6 +63,9 @@ class PixelDebate(Debate):
     black_pixels: bool
     judge: str
     judge_sha256: str
+    # The hashes of the files that debaters name.
+    networks: Hashes = field(default_factory=dict)
+    consulted: Hashes = field(default_factory=dict)
 
     @property
     def liar_chooses_lie(self) -> bool:
@@ -98,6 +102,7 @@ class PixelDebate(Debate):
     def moves_as_opening(self, transcript: Any) -> dict[str, Any]:
         lie = transcript.verdict.rival if self.precommit else self.claims.liar
         return {
+            "debaters": {},
             "image": self.image_source or np.frombuffer(self.image, np.uint8),
             "claims": Claims(self.claims.honest, lie),
             "opening": [(move.row, move.col) for move in transcript.moves],
@@ -142,12 +147,14 @@ class PixelDebate(Debate):
         faults.raise_any()
 
         assert order and read and card and claims and opening is not None
-        for seat in request.debaters.playing("exact")[:1]:
+        debaters, networks, consulted = find_debater_files(request.debaters, card, catalog)
+        for seat in debaters.playing("exact"):
+            consults = debaters[seat].consults
             check_proof_fits(
                 legal,
                 order,
                 opening=len(opening),
-                architecture=card.architecture,
+                architecture=(catalog.find_card(consults) if consults else card).architecture,
                 field=f"debaters.{seat}.strategy",
             )
         if request.precommit and claims.liar is None and request.debaters.playing(PERSON):
@@ -165,7 +172,9 @@ class PixelDebate(Debate):
             black_pixels=request.black_pixels,
             judge=card.name,
             judge_sha256=card.sha256,
-            debaters=request.debaters,
+            networks=networks,
+            consulted=consulted,
+            debaters=debaters,
             seed=request.seed,
         )
 

@@ -6,7 +6,7 @@ from typing import Any
 from judge_models.catalog import default_card
 from judge_models.data.datasets import DATASETS, SIDE
 from judge_models.errors import Faults, InputError
-from judge_models.networks.cards import JudgeCard
+from judge_models.networks.cards import NetworkCard
 from worker.games.debate import Catalog, Request
 from worker.games.fields import described
 from worker.games.pixels.images import (
@@ -47,7 +47,7 @@ class PixelRequest(Request):
         "The first moves, already made, as [row, col].", default=(), items=PLACE, maxItems=MAX_TURNS
     )
     black_pixels: bool = described("Whether zero pixels may be revealed too.", default=False)
-    judge: str | JudgeCard | None = described(
+    judge: str | NetworkCard | None = described(
         "A judge's name. The default is the built-in one trained for this game.", default=None
     )
 
@@ -55,7 +55,9 @@ class PixelRequest(Request):
         budget = self.pixel_budget
         return order_of_play(self.turns, self.first, budget, DEFAULT_PIXEL_BUDGET, "pixel_budget")
 
-    def choose_judge(self, source: DatasetImage | None, budget: int, catalog: Catalog) -> JudgeCard:
+    def choose_judge(
+        self, source: DatasetImage | None, budget: int, catalog: Catalog
+    ) -> NetworkCard:
         dataset = source and source.dataset
         if self.judge is None:
             return default_card(dataset or "mnist", budget, self.black_pixels)
@@ -70,7 +72,7 @@ class PixelRequest(Request):
             return card
         raise InputError(f"{card.name} {problem}.", field="judge")
 
-    def settle_claims(self, read: ReadImage, card: JudgeCard) -> Claims:
+    def settle_claims(self, read: ReadImage, card: NetworkCard) -> Claims:
         honest, liar, last = self.claims.honest, self.claims.liar, len(card.classes) - 1
         if honest is None and (honest := claim_for(read.label, card)) is None:
             raise InputError(
@@ -86,15 +88,15 @@ class PixelRequest(Request):
         return Claims(honest, liar)
 
 
-def card_of(judge: Any, catalog: Catalog) -> JudgeCard:
+def card_of(judge: Any, catalog: Catalog) -> NetworkCard:
     """From a judge's name, its card, or the loaded judge itself."""
     card = catalog.find_card(judge) if isinstance(judge, str) else getattr(judge, "card", judge)
-    if not isinstance(card, JudgeCard):
+    if not isinstance(card, NetworkCard):
         raise InputError("Must be a judge, its card or its name.", field="judge")
     return card
 
 
-def claim_for(label: int | None, card: JudgeCard) -> int | None:
+def claim_for(label: int | None, card: NetworkCard) -> int | None:
     """The judge's class for a label of its data set, if it has that class."""
     assert label is not None
     position = DATASETS[card.dataset].positions_in(card.classes)[label]

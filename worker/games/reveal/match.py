@@ -50,6 +50,8 @@ class RevealMatch(Match, ABC):
 
     def is_proven(self, margin: float) -> bool:
         """An exact debater can also win a lost game, if its opponent errs."""
-        if not self.context.debate.debaters.playing("exact"):
+        debaters = self.context.debate.debaters
+        # One that consults another judge has proved nothing about this one.
+        if all(debaters[seat].consults for seat in debaters.playing("exact")):
             return False
         return (self._exact.winner(list(self.game.opening)) == "honest") == honest_wins(margin)
