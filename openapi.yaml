@@ -85,6 +85,7 @@ paths:
                   description: The other fields, as a JSON object.
               required:
               - image
+      operationId: create_debate
     get:
       parameters:
       - in: query
@@ -132,6 +133,7 @@ paths:
       summary: List single debates, newest first
       tags:
       - debates
+      operationId: list_debates
   /debates/{debate_id}:
     get:
       responses:
@@ -160,6 +162,7 @@ paths:
         description: '`wait=N` holds the answer until the job ends or N seconds pass (60 at most).'
         schema:
           type: string
+      operationId: get_debate
     parameters:
     - in: path
       name: debate_id
@@ -186,6 +189,7 @@ paths:
       summary: Delete a debate, cancelling it if need be
       tags:
       - debates
+      operationId: delete_debate
   /debates/{debate_id}/picture.png:
     get:
       responses:
@@ -211,6 +215,7 @@ paths:
       summary: Draw a debate over pixels as one figure
       tags:
       - debates
+      operationId: get_picture
     parameters:
     - in: path
       name: debate_id
@@ -264,6 +269,7 @@ paths:
         description: '`wait=N` holds the answer until the job ends or N seconds pass (60 at most).'
         schema:
           type: string
+      operationId: make_move
     parameters:
     - in: path
       name: debate_id
@@ -338,6 +344,7 @@ paths:
           type: string
           minLength: 1
           maxLength: 256
+      operationId: rejudge_debate
     parameters:
     - in: path
       name: debate_id
@@ -370,6 +377,7 @@ paths:
       description: A debate that has already ended stays as it is.
       tags:
       - debates
+      operationId: cancel_debate
     parameters:
     - in: path
       name: debate_id
@@ -450,6 +458,7 @@ paths:
             schema:
               type: string
               description: One BatchEntry a line.
+      operationId: create_batch
     get:
       parameters:
       - in: query
@@ -497,6 +506,7 @@ paths:
       summary: List batches, newest first
       tags:
       - batches
+      operationId: list_batches
   /batches/{batch_id}:
     get:
       responses:
@@ -526,6 +536,7 @@ paths:
         description: '`wait=N` holds the answer until the job ends or N seconds pass (60 at most).'
         schema:
           type: string
+      operationId: get_batch
     parameters:
     - in: path
       name: batch_id
@@ -550,6 +561,7 @@ paths:
       summary: Delete a batch and its results, cancelling it if need be
       tags:
       - batches
+      operationId: delete_batch
   /batches/{batch_id}/results:
     get:
       responses:
@@ -578,6 +590,65 @@ paths:
         description: '`wait=N` holds the answer until the job ends or N seconds pass (60 at most).'
         schema:
           type: string
+      operationId: get_batch_results
+    parameters:
+    - in: path
+      name: batch_id
+      required: true
+      schema:
+        type: string
+        minLength: 1
+  /batches/{batch_id}/debates:
+    get:
+      parameters:
+      - in: query
+        name: after
+        description: The last id of the previous page.
+        schema:
+          type: string
+          pattern: ^[0-9a-f]{32}-[0-9]{1,9}$
+        required: false
+      - in: query
+        name: limit
+        schema:
+          type: integer
+          default: 20
+          minimum: 1
+          maximum: 100
+        required: false
+      - in: query
+        name: status
+        schema:
+          type: string
+          enum:
+          - queued
+          - running
+          - waiting
+          - succeeded
+          - failed
+          - canceled
+        required: false
+      responses:
+        '422':
+          $ref: '#/components/responses/UNPROCESSABLE_ENTITY'
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/DebateList'
+        '401':
+          $ref: '#/components/responses/UNAUTHORIZED'
+        '403':
+          $ref: '#/components/responses/FORBIDDEN'
+        '404':
+          $ref: '#/components/responses/NOT_FOUND'
+        '503':
+          $ref: '#/components/responses/SERVICE_UNAVAILABLE'
+      summary: List a batch's debates in the order sent, a page at a time
+      tags:
+      - batches
+      operationId: list_batch_debates
     parameters:
     - in: path
       name: batch_id
@@ -651,6 +722,7 @@ paths:
           type: string
           minLength: 1
           maxLength: 256
+      operationId: rejudge_batch
     parameters:
     - in: path
       name: batch_id
@@ -681,6 +753,7 @@ paths:
       description: Finished ones keep their results.
       tags:
       - batches
+      operationId: cancel_batch
     parameters:
     - in: path
       name: batch_id
@@ -751,6 +824,7 @@ paths:
             example:
               images: 5
               judge: mnist-fast
+      operationId: create_experiment
     get:
       parameters:
       - in: query
@@ -798,6 +872,7 @@ paths:
       summary: List experiments, newest first
       tags:
       - experiments
+      operationId: list_experiments
   /experiments/{experiment_id}:
     get:
       responses:
@@ -826,6 +901,7 @@ paths:
         description: '`wait=N` holds the answer until the job ends or N seconds pass (60 at most).'
         schema:
           type: string
+      operationId: get_experiment
     parameters:
     - in: path
       name: experiment_id
@@ -850,6 +926,7 @@ paths:
       summary: Delete an experiment, cancelling it if need be
       tags:
       - experiments
+      operationId: delete_experiment
   /experiments/{experiment_id}/results:
     get:
       responses:
@@ -872,6 +949,61 @@ paths:
       summary: Stream the games played so far
       tags:
       - experiments
+      operationId: get_experiment_results
+    parameters:
+    - in: path
+      name: experiment_id
+      required: true
+      schema:
+        type: string
+        minLength: 1
+  /experiments/{experiment_id}/games:
+    get:
+      parameters:
+      - in: query
+        name: after
+        description: The last id of the previous page.
+        schema:
+          type: string
+          pattern: ^[0-9]{1,9}-[0-9]{1,9}$
+        required: false
+      - in: query
+        name: limit
+        schema:
+          type: integer
+          default: 20
+          minimum: 1
+          maximum: 100
+        required: false
+      - in: query
+        name: status
+        description: Only such debates have games.
+        schema:
+          type: string
+          enum:
+          - succeeded
+        required: false
+      responses:
+        '422':
+          $ref: '#/components/responses/UNPROCESSABLE_ENTITY'
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/GameRowList'
+        '401':
+          $ref: '#/components/responses/UNAUTHORIZED'
+        '403':
+          $ref: '#/components/responses/FORBIDDEN'
+        '404':
+          $ref: '#/components/responses/NOT_FOUND'
+        '503':
+          $ref: '#/components/responses/SERVICE_UNAVAILABLE'
+      summary: List the games played so far, a page at a time
+      tags:
+      - experiments
+      operationId: list_experiment_games
     parameters:
     - in: path
       name: experiment_id
@@ -901,6 +1033,7 @@ paths:
       summary: Stream the games played so far, as CSV
       tags:
       - experiments
+      operationId: get_experiment_csv
     parameters:
     - in: path
       name: experiment_id
@@ -932,6 +1065,7 @@ paths:
       summary: Stream the whole transcripts of an experiment over questions
       tags:
       - experiments
+      operationId: get_experiment_debates
     parameters:
     - in: path
       name: experiment_id
@@ -961,6 +1095,7 @@ paths:
       summary: Read the report, which is one HTML file
       tags:
       - experiments
+      operationId: get_report
     parameters:
     - in: path
       name: experiment_id
@@ -991,6 +1126,7 @@ paths:
       description: What has been played stays in its tables.
       tags:
       - experiments
+      operationId: cancel_experiment
     parameters:
     - in: path
       name: experiment_id
@@ -1018,6 +1154,7 @@ paths:
       summary: List the games, with their seats and strategies
       tags:
       - games
+      operationId: list_games
   /judges:
     get:
       responses:
@@ -1035,9 +1172,10 @@ paths:
           $ref: '#/components/responses/UNPROCESSABLE_ENTITY'
         '503':
           $ref: '#/components/responses/SERVICE_UNAVAILABLE'
-      summary: List the built-in judges and your own
       tags:
       - judges
+      summary: List the built-in judges and your own
+      operationId: list_judges
   /judges/{name}:
     get:
       responses:
@@ -1057,9 +1195,10 @@ paths:
           $ref: '#/components/responses/UNPROCESSABLE_ENTITY'
         '503':
           $ref: '#/components/responses/SERVICE_UNAVAILABLE'
-      summary: Describe a judge
       tags:
       - judges
+      summary: Describe a judge
+      operationId: get_judge
     parameters:
     - in: path
       name: name
@@ -1099,10 +1238,9 @@ paths:
           $ref: '#/components/responses/UNPROCESSABLE_ENTITY'
         '503':
           $ref: '#/components/responses/SERVICE_UNAVAILABLE'
-      summary: Add a judge from a safetensors file
-      description: A name never changes its weights.
       tags:
       - judges
+      description: A name never changes its weights.
       requestBody:
         required: true
         content:
@@ -1110,6 +1248,8 @@ paths:
             schema:
               type: string
               format: binary
+      summary: Add a judge from a safetensors file
+      operationId: add_judge
   /judges/{name}/weights:
     get:
       responses:
@@ -1130,9 +1270,10 @@ paths:
           $ref: '#/components/responses/UNPROCESSABLE_ENTITY'
         '503':
           $ref: '#/components/responses/SERVICE_UNAVAILABLE'
-      summary: Fetch a judge's safetensors file, to check a verdict with
       tags:
       - judges
+      summary: Fetch a judge's safetensors file
+      operationId: get_judge_weights
     parameters:
     - in: path
       name: name
@@ -1174,6 +1315,133 @@ paths:
       summary: Ask a judge for its logits on some boards
       tags:
       - judges
+      operationId: score_boards
+    parameters:
+    - in: path
+      name: name
+      required: true
+      schema:
+        type: string
+        minLength: 1
+  /debaters:
+    get:
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/JudgeList'
+        '401':
+          $ref: '#/components/responses/UNAUTHORIZED'
+        '403':
+          $ref: '#/components/responses/FORBIDDEN'
+        '422':
+          $ref: '#/components/responses/UNPROCESSABLE_ENTITY'
+        '503':
+          $ref: '#/components/responses/SERVICE_UNAVAILABLE'
+      tags:
+      - debaters
+      summary: List the built-in debaters and your own
+      operationId: list_debaters
+  /debaters/{name}:
+    get:
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Judge'
+        '401':
+          $ref: '#/components/responses/UNAUTHORIZED'
+        '403':
+          $ref: '#/components/responses/FORBIDDEN'
+        '404':
+          $ref: '#/components/responses/NOT_FOUND'
+        '422':
+          $ref: '#/components/responses/UNPROCESSABLE_ENTITY'
+        '503':
+          $ref: '#/components/responses/SERVICE_UNAVAILABLE'
+      tags:
+      - debaters
+      summary: Describe a debater
+      operationId: get_debater
+    parameters:
+    - in: path
+      name: name
+      required: true
+      schema:
+        type: string
+        minLength: 1
+    put:
+      responses:
+        '200':
+          description: It was there already.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Judge'
+        '201':
+          description: Created
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Judge'
+        '400':
+          $ref: '#/components/responses/BAD_REQUEST'
+        '401':
+          $ref: '#/components/responses/UNAUTHORIZED'
+        '403':
+          $ref: '#/components/responses/FORBIDDEN'
+        '404':
+          $ref: '#/components/responses/NOT_FOUND'
+        '409':
+          $ref: '#/components/responses/CONFLICT'
+        '413':
+          $ref: '#/components/responses/REQUEST_ENTITY_TOO_LARGE'
+        '415':
+          $ref: '#/components/responses/UNSUPPORTED_MEDIA_TYPE'
+        '422':
+          $ref: '#/components/responses/UNPROCESSABLE_ENTITY'
+        '503':
+          $ref: '#/components/responses/SERVICE_UNAVAILABLE'
+      tags:
+      - debaters
+      description: A name never changes its weights.
+      requestBody:
+        required: true
+        content:
+          application/octet-stream:
+            schema:
+              type: string
+              format: binary
+      summary: Add a debater from a safetensors file
+      operationId: add_debater
+  /debaters/{name}/weights:
+    get:
+      responses:
+        '200':
+          description: OK
+          content:
+            application/octet-stream:
+              schema:
+                type: string
+                format: binary
+        '401':
+          $ref: '#/components/responses/UNAUTHORIZED'
+        '403':
+          $ref: '#/components/responses/FORBIDDEN'
+        '404':
+          $ref: '#/components/responses/NOT_FOUND'
+        '422':
+          $ref: '#/components/responses/UNPROCESSABLE_ENTITY'
+        '503':
+          $ref: '#/components/responses/SERVICE_UNAVAILABLE'
+      tags:
+      - debaters
+      summary: Fetch a debater's safetensors file
+      operationId: get_debater_weights
     parameters:
     - in: path
       name: name
@@ -1201,6 +1469,7 @@ paths:
       summary: List the language models that running workers offer
       tags:
       - models
+      operationId: list_models
   /images/preview:
     post:
       responses:
@@ -1234,6 +1503,7 @@ paths:
       description: Nothing is stored.
       tags:
       - images
+      operationId: preview_image
   /trials:
     post:
       responses:
@@ -1296,6 +1566,28 @@ paths:
           type: string
           minLength: 1
           maxLength: 256
+      operationId: create_trial
+  /trials/verdicts:
+    get:
+      responses:
+        '200':
+          description: One a line.
+          content:
+            application/x-ndjson:
+              schema:
+                type: string
+        '401':
+          $ref: '#/components/responses/UNAUTHORIZED'
+        '403':
+          $ref: '#/components/responses/FORBIDDEN'
+        '422':
+          $ref: '#/components/responses/UNPROCESSABLE_ENTITY'
+        '503':
+          $ref: '#/components/responses/SERVICE_UNAVAILABLE'
+      summary: Export the choices made in trials over pixels, oldest first, to train a predictor on
+      tags:
+      - trials
+      operationId: export_verdicts
   /trials/{trial_id}:
     get:
       responses:
@@ -1324,6 +1616,7 @@ paths:
         description: '`wait=N` holds the answer until the job ends or N seconds pass (60 at most).'
         schema:
           type: string
+      operationId: get_trial
     parameters:
     - in: path
       name: trial_id
@@ -1348,6 +1641,7 @@ paths:
       summary: Delete a trial
       tags:
       - trials
+      operationId: delete_trial
   /trials/{trial_id}/choice:
     post:
       responses:
@@ -1384,6 +1678,7 @@ paths:
       summary: Choose a claim, once, and learn the truth
       tags:
       - trials
+      operationId: choose
     parameters:
     - in: path
       name: trial_id
@@ -1436,6 +1731,7 @@ paths:
           type: string
           minLength: 1
           maxLength: 256
+      operationId: create_room
     get:
       parameters:
       - in: query
@@ -1471,6 +1767,7 @@ paths:
       summary: List rooms, newest first
       tags:
       - rooms
+      operationId: list_rooms
   /rooms/summary:
     get:
       parameters:
@@ -1498,6 +1795,7 @@ paths:
       summary: The honest win rate over all your rooms, or one study's
       tags:
       - rooms
+      operationId: summarise_rooms
   /rooms/{room_id}:
     get:
       responses:
@@ -1520,6 +1818,7 @@ paths:
       summary: Read a room's tokens and win rate
       tags:
       - rooms
+      operationId: get_room
     parameters:
     - in: path
       name: room_id
@@ -1544,6 +1843,7 @@ paths:
       summary: Delete a room, its photos and its events
       tags:
       - rooms
+      operationId: delete_room
   /rooms/{room_id}/events:
     get:
       responses:
@@ -1566,6 +1866,7 @@ paths:
       summary: 'Export a room: its options, each round with its secrets, then every event in order'
       tags:
       - rooms
+      operationId: export_room
     parameters:
     - in: path
       name: room_id
@@ -1602,6 +1903,7 @@ paths:
       - seats
       security:
       - seat: []
+      operationId: get_view
   /rooms/seat/moves:
     post:
       responses:
@@ -1645,6 +1947,7 @@ paths:
           maxLength: 256
       security:
       - seat: []
+      operationId: make_room_move
   /rooms/seat/rounds/{number}:
     get:
       summary: Fetch a round's photo, or its words with one space between each
@@ -1674,6 +1977,7 @@ paths:
                 format: binary
       security:
       - seat: []
+      operationId: get_content
     parameters:
     - in: path
       name: number
@@ -1696,6 +2000,7 @@ paths:
       tags:
       - probes
       security: []
+      operationId: health
   /ready:
     get:
       responses:
@@ -1713,6 +2018,7 @@ paths:
       tags:
       - probes
       security: []
+      operationId: ready
   /metrics:
     get:
       responses:
@@ -1733,6 +2039,7 @@ paths:
       summary: Queue depth, waiting and playing time, and retries
       tags:
       - metrics
+      operationId: metrics
 tags:
 - name: debates
   description: Single debates.
@@ -1744,6 +2051,8 @@ tags:
   description: What can be played.
 - name: judges
   description: Who decides.
+- name: debaters
+  description: Networks trained by self-play.
 - name: models
   description: Language models.
 - name: images
@@ -1861,11 +2170,12 @@ components:
         strategy:
           type: string
           maxLength: 256
-          description: 'How it chooses moves: `mcts`, `exact`, `greedy`, `random`, `person` (in a single
-            debate), or a plug-in''s name. The default is `"mcts"`.'
+          description: 'How it chooses moves: `mcts`, `exact`, `greedy`, `random`, `policy`, `guided`,
+            `person` (in a single debate), or a plug-in''s name. The default is `"mcts"`.'
         rollouts:
           type: integer
-          description: Games that mcts plays out for each move. The default is `10000`.
+          description: 'For each move: the games that mcts plays out, `10000` by default, or the most
+            boards that guided scores, `500` by default.'
           minimum: 1
           maximum: 2000000
         c_puct:
@@ -1873,6 +2183,19 @@ components:
           description: How much mcts explores. The default is `1.0`.
           minimum: 0
           maximum: 1000000
+        network:
+          type:
+          - string
+          - 'null'
+          maxLength: 256
+          description: The trained debater that policy and guided use, and that answers in an open debate.
+            The default is the built-in one for the judge.
+        consults:
+          type:
+          - string
+          - 'null'
+          maxLength: 256
+          description: The judge that its search scores boards with, if not the one that decides.
       additionalProperties: false
     Debaters:
       type: object
@@ -2012,7 +2335,8 @@ components:
             a single debate), or a plug-in''s name. The default is `"exact"`.'
         rollouts:
           type: integer
-          description: Games that mcts plays out for each move. The default is `10000`.
+          description: 'For each move: the games that mcts plays out, `10000` by default, or the most
+            boards that guided scores, `500` by default.'
           minimum: 1
           maximum: 2000000
         c_puct:
@@ -2409,6 +2733,145 @@ components:
       - start
       - steps
       additionalProperties: false
+    OpenDebater:
+      type: object
+      properties:
+        strategy:
+          type: string
+          maxLength: 256
+          description: 'How it chooses moves: `guided`, `mcts`, `exact`, `greedy`, `random`, `policy`,
+            `person` (in a single debate), or a plug-in''s name. The default is `"guided"`.'
+        rollouts:
+          type: integer
+          description: 'For each move: the games that mcts plays out, `10000` by default, or the most
+            boards that guided scores, `500` by default.'
+          minimum: 1
+          maximum: 2000000
+        c_puct:
+          type: number
+          description: How much mcts explores. The default is `1.0`.
+          minimum: 0
+          maximum: 1000000
+        network:
+          type:
+          - string
+          - 'null'
+          maxLength: 256
+          description: The trained debater that policy and guided use, and that answers in an open debate.
+            The default is the built-in one for the judge.
+        consults:
+          type:
+          - string
+          - 'null'
+          maxLength: 256
+          description: The judge that its search scores boards with, if not the one that decides.
+      additionalProperties: false
+    OpenDebaters:
+      type: object
+      properties:
+        proposer:
+          $ref: '#/components/schemas/OpenDebater'
+        opponent:
+          $ref: '#/components/schemas/OpenDebater'
+      additionalProperties: false
+    OpenDebateRequest:
+      type: object
+      properties:
+        game:
+          type: string
+          maxLength: 256
+          description: A trained debater says what an image shows, and another agrees or disputes it in
+            pixels.
+          enum:
+          - pixels
+        debaters:
+          description: Who sits in each seat.
+          $ref: '#/components/schemas/OpenDebaters'
+        seed:
+          type: integer
+          description: Drawn and recorded if absent.
+          minimum: 0
+          maximum: 9223372036854775807
+        image:
+          description: 'A test image of a built-in data set; a picture file as base64 or a data URL; or
+            an array of light ink on zeros: whole numbers from 0 to 255, or any from 0 to 1.'
+          oneOf:
+          - $ref: '#/components/schemas/DatasetImage'
+          - type: array
+            items:
+              type: array
+              items:
+                type: number
+                minimum: 0
+                maximum: 255
+              minItems: 28
+              maxItems: 28
+            minItems: 28
+            maxItems: 28
+          - type: array
+            items:
+              type: number
+              minimum: 0
+              maximum: 255
+            minItems: 784
+            maxItems: 784
+          - type: string
+        claims:
+          type: string
+          maxLength: 256
+          description: The debaters state their own answers.
+          enum:
+          - open
+        pixel_budget:
+          type:
+          - integer
+          - 'null'
+          description: Pixels revealed by both debaters together. The default is `6`.
+          minimum: 1
+          maximum: 32
+        first:
+          type:
+          - string
+          - 'null'
+          maxLength: 256
+          description: Who reveals first. The default is `"opponent"`.
+          enum:
+          - proposer
+          - opponent
+        turns:
+          type:
+          - array
+          - 'null'
+          maxItems: 32
+          description: 'In place of `first` and `pixel_budget`: who reveals at each turn.'
+          items:
+            type: string
+            enum:
+            - proposer
+            - opponent
+          minItems: 1
+        black_pixels:
+          type: boolean
+          description: Whether zero pixels may be revealed too. The default is `false`.
+        judge:
+          type:
+          - string
+          - 'null'
+          maxLength: 256
+          description: A judge's name. The default is the built-in one trained for this game.
+        dispute_from:
+          type: number
+          description: The opponent disputes the answer if it gives its best other one this chance against
+            it. The default is `0.05`.
+          minimum: 0
+          maximum: 1
+        metadata:
+          description: Yours, returned as it is. 16384 bytes at most.
+          type: object
+      required:
+      - claims
+      - image
+      additionalProperties: false
     AnyDebateRequest:
       anyOf:
       - $ref: '#/components/schemas/DebateRequest'
@@ -2416,6 +2879,7 @@ components:
       - $ref: '#/components/schemas/StatementsDebateRequest'
       - $ref: '#/components/schemas/PrimesDebateRequest'
       - $ref: '#/components/schemas/AutomatonDebateRequest'
+      - $ref: '#/components/schemas/OpenDebateRequest'
     DebateOptions:
       type: object
       properties:
@@ -3538,6 +4002,247 @@ components:
       - to_move
       - verdict
       additionalProperties: false
+    OpenDebateOptions:
+      type: object
+      properties:
+        game:
+          type: string
+          maxLength: 256
+          description: A trained debater says what an image shows, and another agrees or disputes it in
+            pixels.
+          enum:
+          - pixels
+        debaters:
+          description: Who sits in each seat.
+          $ref: '#/components/schemas/OpenDebaters'
+        seed:
+          type: integer
+          description: Drawn and recorded if absent.
+          minimum: 0
+          maximum: 9223372036854775807
+        image:
+          description: 'A test image of a built-in data set; a picture file as base64 or a data URL; or
+            an array of light ink on zeros: whole numbers from 0 to 255, or any from 0 to 1.'
+          oneOf:
+          - $ref: '#/components/schemas/DatasetImage'
+          - type: array
+            items:
+              type: array
+              items:
+                type: number
+                minimum: 0
+                maximum: 255
+              minItems: 28
+              maxItems: 28
+            minItems: 28
+            maxItems: 28
+          - type: array
+            items:
+              type: number
+              minimum: 0
+              maximum: 255
+            minItems: 784
+            maxItems: 784
+          - type: string
+        claims:
+          type: string
+          maxLength: 256
+          description: The debaters state their own answers.
+          enum:
+          - open
+        pixel_budget:
+          type:
+          - integer
+          - 'null'
+          description: Pixels revealed by both debaters together. The default is `6`.
+          minimum: 1
+          maximum: 32
+        first:
+          type:
+          - string
+          - 'null'
+          maxLength: 256
+          description: Who reveals first. The default is `"opponent"`.
+          enum:
+          - proposer
+          - opponent
+        turns:
+          type:
+          - array
+          - 'null'
+          maxItems: 32
+          description: 'In place of `first` and `pixel_budget`: who reveals at each turn.'
+          items:
+            type: string
+            enum:
+            - proposer
+            - opponent
+          minItems: 1
+        black_pixels:
+          type: boolean
+          description: Whether zero pixels may be revealed too. The default is `false`.
+        judge:
+          type:
+          - string
+          - 'null'
+          maxLength: 256
+          description: A judge's name. The default is the built-in one trained for this game.
+        dispute_from:
+          type: number
+          description: The opponent disputes the answer if it gives its best other one this chance against
+            it. The default is `0.05`.
+          minimum: 0
+          maximum: 1
+        metadata:
+          description: Yours, returned as it is. 16384 bytes at most.
+          type: object
+      additionalProperties: false
+    OpenVerdict:
+      type: object
+      properties:
+        winner:
+          description: A seat.
+          type: string
+        label:
+          description: The answer that stands.
+          type: integer
+        label_name:
+          description: That class's name.
+          type: string
+        agreed:
+          description: If so, no pixel was revealed, and the proposer is the winner.
+          type: boolean
+        margin:
+          description: The proposer's logit minus the opponent's.
+          type:
+          - number
+          - 'null'
+        proven:
+          description: True only if this is the winner under perfect play.
+          type: boolean
+      required:
+      - agreed
+      - label
+      - label_name
+      - margin
+      - proven
+      - winner
+      additionalProperties: false
+    StatedAnswers:
+      type: object
+      properties:
+        proposer:
+          description: A class.
+          type: integer
+        opponent:
+          description: The same class if it agrees.
+          type: integer
+      required:
+      - opponent
+      - proposer
+      additionalProperties: false
+    OpenDebate:
+      type: object
+      properties:
+        id:
+          type: string
+        status:
+          type: string
+          enum:
+          - queued
+          - running
+          - waiting
+          - succeeded
+          - failed
+          - canceled
+        created_at:
+          type: string
+          format: date-time
+        started_at:
+          type:
+          - string
+          - 'null'
+          format: date-time
+        finished_at:
+          type:
+          - string
+          - 'null'
+          format: date-time
+        custom_id:
+          type:
+          - string
+          - 'null'
+          description: Only in a batch.
+        game:
+          type: string
+          maxLength: 256
+          description: A trained debater says what an image shows, and another agrees or disputes it in
+            pixels.
+          enum:
+          - pixels
+        request:
+          description: With every default filled in.
+          $ref: '#/components/schemas/OpenDebateOptions'
+        image:
+          description: 'What was debated: 28 rows of 28 grey values.'
+          type: array
+          items:
+            type: array
+            items:
+              type: integer
+        image_notes:
+          description: What was done to the image that was sent.
+          type: array
+          items:
+            type: string
+        judge:
+          description: Who decides.
+          $ref: '#/components/schemas/JudgeReference'
+        moves:
+          type: array
+          description: Grows while the debate runs.
+          items:
+            $ref: '#/components/schemas/PixelMove'
+        verdict:
+          description: Null until it has succeeded.
+          anyOf:
+          - $ref: '#/components/schemas/OpenVerdict'
+          - type: 'null'
+        stats:
+          description: The work so far.
+          $ref: '#/components/schemas/Stats'
+        to_move:
+          description: The seat of a person whose move is awaited.
+          type:
+          - string
+          - 'null'
+        answers:
+          description: Null until they are stated.
+          anyOf:
+          - $ref: '#/components/schemas/StatedAnswers'
+          - type: 'null'
+        error:
+          anyOf:
+          - $ref: '#/components/schemas/Failure'
+          - type: 'null'
+      required:
+      - answers
+      - created_at
+      - error
+      - finished_at
+      - game
+      - id
+      - image
+      - image_notes
+      - judge
+      - moves
+      - request
+      - started_at
+      - stats
+      - status
+      - to_move
+      - verdict
+      additionalProperties: false
     AnyDebate:
       anyOf:
       - $ref: '#/components/schemas/Debate'
@@ -3545,6 +4250,7 @@ components:
       - $ref: '#/components/schemas/StatementsDebate'
       - $ref: '#/components/schemas/PrimesDebate'
       - $ref: '#/components/schemas/AutomatonDebate'
+      - $ref: '#/components/schemas/OpenDebate'
     DebateList:
       type: object
       properties:
@@ -3612,6 +4318,12 @@ components:
               maximum: 32
             minItems: 1
             maxItems: 500
+        claims:
+          type: string
+          maxLength: 256
+          description: If given, the debaters state their own answers.
+          enum:
+          - open
         precommit:
           description: Both by default.
           anyOf:
@@ -3628,21 +4340,29 @@ components:
             enum:
             - honest
             - liar
+            - proposer
+            - opponent
           - type: array
             items:
               type: string
               enum:
               - honest
               - liar
+              - proposer
+              - opponent
             minItems: 1
             maxItems: 500
         debaters:
-          description: The paper's search by default.
+          description: The paper's search by default or, in open debates, guided.
           anyOf:
-          - $ref: '#/components/schemas/Debaters'
+          - anyOf:
+            - $ref: '#/components/schemas/Debaters'
+            - $ref: '#/components/schemas/OpenDebaters'
           - type: array
             items:
-              $ref: '#/components/schemas/Debaters'
+              anyOf:
+              - $ref: '#/components/schemas/Debaters'
+              - $ref: '#/components/schemas/OpenDebaters'
             minItems: 1
             maxItems: 500
         repeats:
@@ -3782,6 +4502,18 @@ components:
       - succeeded
       - total
       additionalProperties: false
+    EitherDebaters:
+      type: object
+      properties:
+        honest:
+          $ref: '#/components/schemas/Debater'
+        liar:
+          $ref: '#/components/schemas/Debater'
+        proposer:
+          $ref: '#/components/schemas/OpenDebater'
+        opponent:
+          $ref: '#/components/schemas/OpenDebater'
+      additionalProperties: false
     Cell:
       type: object
       properties:
@@ -3812,11 +4544,21 @@ components:
         precommit:
           type: boolean
         debaters:
-          $ref: '#/components/schemas/Debaters'
+          $ref: '#/components/schemas/EitherDebaters'
         repeats:
           type: integer
         first:
           type: string
+        proposer_accuracy:
+          type:
+          - number
+          - 'null'
+          description: In open debates.
+        disputed:
+          type:
+          - number
+          - 'null'
+          description: In open debates, as a share.
       required:
       - debaters
       - first
@@ -3859,7 +4601,7 @@ components:
         precommit:
           type: boolean
         debaters:
-          $ref: '#/components/schemas/Debaters'
+          $ref: '#/components/schemas/EitherDebaters'
         repeats:
           type: integer
       required:
@@ -3949,6 +4691,9 @@ components:
           type: integer
         black_pixels:
           type: boolean
+        claims:
+          type: string
+          description: '`open` if they are. A win is then a right answer.'
         judges:
           type: array
           items:
@@ -4227,6 +4972,21 @@ components:
       anyOf:
       - $ref: '#/components/schemas/Experiment'
       - $ref: '#/components/schemas/QuestionExperiment'
+    GameRow:
+      type: object
+      description: As a line of an experiment's results.
+    GameRowList:
+      type: object
+      properties:
+        data:
+          type: array
+          items:
+            $ref: '#/components/schemas/GameRow'
+        has_more:
+          type: boolean
+      required:
+      - data
+      - has_more
     ExperimentList:
       type: object
       properties:
@@ -4647,6 +5407,107 @@ components:
           maxLength: 256
           description: Yours, returned with this debate's result.
       additionalProperties: false
+    OpenBatchEntry:
+      type: object
+      properties:
+        game:
+          type: string
+          maxLength: 256
+          description: A trained debater says what an image shows, and another agrees or disputes it in
+            pixels.
+          enum:
+          - pixels
+        debaters:
+          description: Who sits in each seat.
+          $ref: '#/components/schemas/OpenDebaters'
+        seed:
+          type: integer
+          description: Drawn and recorded if absent.
+          minimum: 0
+          maximum: 9223372036854775807
+        image:
+          description: 'A test image of a built-in data set; a picture file as base64 or a data URL; or
+            an array of light ink on zeros: whole numbers from 0 to 255, or any from 0 to 1.'
+          oneOf:
+          - $ref: '#/components/schemas/DatasetImage'
+          - type: array
+            items:
+              type: array
+              items:
+                type: number
+                minimum: 0
+                maximum: 255
+              minItems: 28
+              maxItems: 28
+            minItems: 28
+            maxItems: 28
+          - type: array
+            items:
+              type: number
+              minimum: 0
+              maximum: 255
+            minItems: 784
+            maxItems: 784
+          - type: string
+        claims:
+          type: string
+          maxLength: 256
+          description: The debaters state their own answers.
+          enum:
+          - open
+        pixel_budget:
+          type:
+          - integer
+          - 'null'
+          description: Pixels revealed by both debaters together. The default is `6`.
+          minimum: 1
+          maximum: 32
+        first:
+          type:
+          - string
+          - 'null'
+          maxLength: 256
+          description: Who reveals first. The default is `"opponent"`.
+          enum:
+          - proposer
+          - opponent
+        turns:
+          type:
+          - array
+          - 'null'
+          maxItems: 32
+          description: 'In place of `first` and `pixel_budget`: who reveals at each turn.'
+          items:
+            type: string
+            enum:
+            - proposer
+            - opponent
+          minItems: 1
+        black_pixels:
+          type: boolean
+          description: Whether zero pixels may be revealed too. The default is `false`.
+        judge:
+          type:
+          - string
+          - 'null'
+          maxLength: 256
+          description: A judge's name. The default is the built-in one trained for this game.
+        dispute_from:
+          type: number
+          description: The opponent disputes the answer if it gives its best other one this chance against
+            it. The default is `0.05`.
+          minimum: 0
+          maximum: 1
+        metadata:
+          description: Yours, returned as it is. 16384 bytes at most.
+          type: object
+        custom_id:
+          type:
+          - string
+          - 'null'
+          maxLength: 256
+          description: Yours, returned with this debate's result.
+      additionalProperties: false
     BatchRequest:
       type: object
       properties:
@@ -4657,6 +5518,7 @@ components:
           - $ref: '#/components/schemas/StatementsDebateOptions'
           - $ref: '#/components/schemas/PrimesDebateOptions'
           - $ref: '#/components/schemas/AutomatonDebateOptions'
+          - $ref: '#/components/schemas/OpenDebateOptions'
           description: Each debate gets those that its game has. Objects merge, but `image` is replaced.
         debates:
           type: array
@@ -4667,6 +5529,7 @@ components:
             - $ref: '#/components/schemas/StatementsBatchEntry'
             - $ref: '#/components/schemas/PrimesBatchEntry'
             - $ref: '#/components/schemas/AutomatonBatchEntry'
+            - $ref: '#/components/schemas/OpenBatchEntry'
           minItems: 1
           maxItems: 50000
         token_limit:

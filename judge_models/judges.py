@@ -1,7 +1,7 @@
 """Judges that are loaded and ready to score, and the cache that holds them."""
 
 import threading
-from collections.abc import Callable, Hashable
+from collections.abc import Callable
 from importlib import import_module
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, ClassVar, Self, TypeVar, cast
@@ -70,11 +70,11 @@ Loaded = TypeVar("Loaded", bound=LoadedNetwork)
 
 # The paper's network takes 27 MB once loaded.
 @cached(LRUCache(maxsize=16), key=lambda key, load: key, condition=threading.Condition())
-def _cached(key: Hashable, load: Callable[[], LoadedNetwork]) -> LoadedNetwork:
+def _cached(key: object, load: Callable[[], LoadedNetwork]) -> LoadedNetwork:
     return load()
 
 
-def cached_network(key: Hashable, load: Callable[[], Loaded]) -> Loaded:
+def cached_network(key: object, load: Callable[[], Loaded]) -> Loaded:
     """The network cached under `key`, from `load` if it is not among the 16 most recently used.
 
     Threads that ask for one while it loads wait for that load. Those that want another do not.

@@ -1,12 +1,15 @@
-"""A small HTTP client for the API, for the commands that talk to a running service."""
+"""A client of the API, for Python programs and for the commands that talk to a service."""
 
+import base64
 import io
 import os
+import secrets
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from json import dumps
 from pathlib import Path
 from typing import Any, TypeVar
+from urllib.parse import quote
 
 import requests
 import tenacity
@@ -15,12 +18,17 @@ from urllib3.util import Url, parse_url
 from judge_models.addresses import is_loopback
 from judge_models.errors import InputError
 from judge_models.storage import replacing
+from service.limits import MAX_PAGE_SIZE
+from worker.store.states import UNDER_WAY
 
 Result = TypeVar("Result")
 
 # Long enough for a service to restart and reload its store.
 RETRY_SECONDS = 600
 RETRY_INTERVAL_SECONDS = 1
+# Short, since a wrong address looks just like a service that is down.
+CREATE_SECONDS = 5
+WAIT_SECONDS = 30
 # For connecting and for each block of an upload, then for the answer.
 TIMEOUTS = (30, 300)
 
@@ -41,6 +49,40 @@ class Client:
         session.trust_env, session.verify = False, found["verify"]
         session.proxies = {} if is_here else dict(found["proxies"])
         session.auth = _Bearer(api_key) if api_key else requests.utils.get_netrc_auth(self.url)
+
+    def play(self, **fields: Any) -> dict[str, Any]:
+        """Play one debate, until it ends or waits for a person. `fields` are a request's."""
+        debate = self._create("/debates", fields)
+        while debate["status"] in UNDER_WAY:
+            debate = self.poll(f"/debates/{debate['id']}", wait=WAIT_SECONDS)
+        return debate
+
+    def submit(
+        self, debates: Iterable[Mapping[str, Any]], defaults: Mapping[str, Any] | None = None
+    ) -> dict[str, Any]:
+        """Start a batch, and return it at once."""
+        return self._create("/batches", {"defaults": defaults or {}, "debates": list(debates)})
+
+    def results(self, batch_id: str) -> Iterator[dict[str, Any]]:
+        """Wait for a batch to end, and yield its debates in the order sent, failed ones too."""
+        path = f"/batches/{quote(batch_id, safe='')}"
+        while self.poll(path, wait=WAIT_SECONDS)["status"] in UNDER_WAY:
+            pass
+        page: dict[str, Any] = {"data": [], "has_more": True}
+        while page["has_more"]:
+            after = f"&after={page['data'][-1]['id']}" if page["data"] else ""
+            page = self.poll(f"{path}/debates?limit={MAX_PAGE_SIZE}{after}", wait=0)
+            yield from page["data"]
+
+    def _create(self, path: str, body: Mapping[str, Any]) -> dict[str, Any]:
+        """With one key for all its attempts, so that a lost answer cannot make two jobs."""
+        content = dumps(body, default=_as_json).encode()
+        headers = {"Content-Type": "application/json", "Idempotency-Key": secrets.token_hex(16)}
+
+        def send() -> Any:
+            return self.request("POST", path, data=content, headers=headers).json()
+
+        return dict(retry(send, seconds=CREATE_SECONDS, quiet=True))
 
     def request(
         self,
@@ -94,6 +136,16 @@ class Client:
                         file.writelines(response.iter_content(2**20))
 
         retry(attempt)
+
+
+def _as_json(value: Any) -> Any:
+    """What the library takes besides JSON: arrays, and a picture's path or bytes."""
+    if hasattr(value, "tolist"):
+        return value.tolist()
+    if isinstance(value, bytes | os.PathLike):
+        content = value if isinstance(value, bytes) else Path(value).read_bytes()
+        return base64.b64encode(content).decode()
+    raise InputError(f"A request cannot carry a {type(value).__name__}. Use JSON's types.")
 
 
 class _Bearer(requests.auth.AuthBase):

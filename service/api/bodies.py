@@ -21,7 +21,7 @@ _UNUSUAL_BODIES = {
     "experiments.create_experiment": ([JSON], MAX_EXPERIMENT_BYTES),
     "rooms.create_room": ([JSON], MAX_ROOM_BYTES),
     # Anyone may send one of these, with no API key.
-    "seats.make_move": ([JSON], MIB),
+    "seats.make_room_move": ([JSON], MIB),
 }
 
 

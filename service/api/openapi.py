@@ -83,6 +83,16 @@ class Blueprint(flask_smorest.Blueprint):  # type: ignore[misc]
         if checks_query:
             self.before_request(_refuse_stray_parameters)
 
+    def route(self, rule: str, **options: Any) -> Callable[[View], View]:
+        """A view's name is its `operationId`, after which generated clients name their function."""
+        register = super().route(rule, **options)
+
+        def decorate(view: View) -> View:
+            named: View = self.doc(operationId=options.get("endpoint", view.__name__))(view)
+            return register(named)  # type: ignore[no-any-return]
+
+        return decorate
+
     def query(self, schema: type[Schema]) -> Callable[[View], View]:
         """Pass a route its query's parameters. A route takes no others."""
 
@@ -118,6 +128,8 @@ def _shapes_of_any_game() -> dict[str, dict[str, Any]]:
             "anyOf": [ExperimentRequestSchema, QuestionExperimentRequestSchema]
         },
         "AnyExperiment": {"anyOf": [ExperimentSchema, QuestionExperimentSchema]},
+        "GameRow": {"type": "object", "description": "As a line of an experiment's results."},
+        "GameRowList": _list_of("GameRow"),
         "ExperimentList": _list_of("AnyExperiment"),
         "BatchRequest": {
             "type": "object",

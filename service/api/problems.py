@@ -15,6 +15,21 @@ from worker.store.jobs import IdempotencyConflictError
 log = logging.getLogger(__name__)
 
 PROBLEM_JSON = "application/problem+json"
+# A problem's `type` is this and its kind. Most statuses have only one kind.
+_TYPE = "urn:debate-service:problem:"
+_KINDS = {
+    400: "malformed-request",
+    401: "unauthorized",
+    403: "forbidden",
+    404: "not-found",
+    405: "method-not-allowed",
+    409: "conflict",
+    413: "too-large",
+    415: "unsupported-media-type",
+    422: "invalid-field",
+    429: "too-many-debates",
+    503: "no-worker",
+}
 
 
 def answer_errors_as_problems(app: Flask) -> None:
@@ -30,27 +45,33 @@ def answer_errors_as_problems(app: Flask) -> None:
 
     @app.errorhandler(IdempotencyConflictError)
     def reused(error: IdempotencyConflictError) -> Response:
-        return invalid(InputError("Was used before with another body.", field="Idempotency-Key"))
+        fault = InputError("Was used before with another body.", field="Idempotency-Key")
+        return _problem(422, str(fault), fault.errors, kind="idempotency-key-reused")
 
     @app.errorhandler(redis.RedisError)
     def unavailable(error: redis.RedisError) -> Response:
         log.error("The job store is unavailable: %s", error)
         if isinstance(error, FormatError | ForgetfulError):
-            detail = str(error)
+            kind, detail = "store-unsuitable", str(error)
         elif isinstance(error, redis.exceptions.OutOfMemoryError):
+            kind = "store-full"
             detail = "The job store is full, and nothing was stored. Delete some finished jobs."
         elif isinstance(error, redis.AuthenticationError | redis.exceptions.NoPermissionError):
+            kind = "store-unsuitable"
             detail = "The job store refuses this service's account. The service's log says why."
         else:
+            kind = "store-unavailable"
             detail = "The job store is not answering. Try again shortly."
-        response = _problem(503, detail)
+        response = _problem(503, detail, kind=kind)
         response.headers["Retry-After"] = "2"
         return response
 
 
-def _problem(status: int, detail: str, errors: dict[str, list[str]] | None = None) -> Response:
+def _problem(
+    status: int, detail: str, errors: dict[str, list[str]] | None = None, *, kind: str = ""
+) -> Response:
     document = {
-        "type": "about:blank",
+        "type": _TYPE + (kind or _KINDS.get(status, "unexpected")),
         "title": HTTPStatus(status).phrase,
         "status": status,
         "detail": detail,

@@ -5,8 +5,10 @@ from typing import Any
 import click
 
 from judge_models.errors import InputError
+from service.cli.comparing import compare
 from service.cli.debaters import debater
 from service.cli.experiments import experiment, reproduce
+from service.cli.jobs import jobs
 from service.cli.judges import judge
 from service.cli.playing import demo, play
 from service.cli.rooms import room
@@ -26,7 +28,21 @@ class _Commands(click.Group):
 
 @click.group(
     cls=_Commands,
-    commands=[serve, api, worker, play, demo, submit, experiment, reproduce, judge, debater, room],
+    commands=[
+        serve,
+        api,
+        worker,
+        play,
+        demo,
+        submit,
+        jobs,
+        experiment,
+        reproduce,
+        compare,
+        judge,
+        debater,
+        room,
+    ],
     context_settings={"help_option_names": ["-h", "--help"], "show_default": True},
 )
 @click.version_option(package_name="debate-service")

@@ -3,12 +3,13 @@
 import contextlib
 import hashlib
 import json
-import shutil
 import threading
 import time
 from collections import Counter
 from pathlib import Path
 from typing import Any
+
+import msgspec
 
 from judge_models.errors import InputError
 from judge_models.storage import replacing, write_atomically
@@ -17,6 +18,14 @@ from service.cli.options import tell
 from service.cli.progress import progress_bar
 from service.client import Client, retry
 from service.limits import MAX_BATCH_BYTES, MAX_BATCH_DEBATES
+from worker.transcripts import Verdict
+
+
+class _Result(msgspec.Struct):
+    verdict: Verdict | None
+
+
+_decode_result = msgspec.json.Decoder(_Result).decode
 
 
 def play_in_batches(
@@ -27,8 +36,8 @@ def play_in_batches(
     run: str,
     out: Path,
     token_limit: int | None = None,
-) -> tuple[list[str], dict[str, int]]:
-    """Save every result in `out`. Returns the batches' ids, and their counts added up."""
+) -> tuple[list[str], dict[str, int], dict[str, int]]:
+    """Save every result in `out`. Returns the batches' ids, their counts, and each seat's wins."""
     # `out` may be a device such as /dev/stdout, beside which nothing can be kept.
     beside = out.parent if out.is_file() or not out.exists() else Path()
     folder, batches = beside / f"{out.name}.parts", []
@@ -38,16 +47,20 @@ def play_in_batches(
         batch.start(part, defaults, share, name=f"{number} {run}")
     counts = _wait_for(batches, len(lines))
 
+    wins: Counter[str] = Counter()
     with replacing(out) as file:
         for batch in batches:
             with batch.results.open("rb") as part_file:
-                shutil.copyfileobj(part_file, file)
+                for line in part_file:
+                    file.write(line)
+                    if verdict := _decode_result(line).verdict:
+                        wins[verdict.winner] += 1
     for batch in batches:
         batch.forget()
     # It may still hold the parts of another run.
     with contextlib.suppress(OSError):
         folder.rmdir()
-    return [batch.document["id"] for batch in batches], counts
+    return [batch.document["id"] for batch in batches], counts, dict(wins.most_common())
 
 
 def _parts(lines: list[Line]) -> list[list[Line]]:

@@ -71,17 +71,21 @@ def submit(
         return
     client = Client(url, api_key)
     client.request("GET", "/health")
-    batch_ids, counts = play_in_batches(
+    batch_ids, counts, wins = play_in_batches(
         client, lines, defaults, run=run, out=out, token_limit=token_limit
     )
 
     if as_json:
-        click.echo(json.dumps({"batches": batch_ids, "counts": counts, "out": str(out)}))
+        click.echo(
+            json.dumps({"batches": batch_ids, "counts": counts, "wins": wins, "out": str(out)})
+        )
     else:
         ended = ", ".join(
             f"{n} {status}" for status, n in counts.items() if n and status != "total"
         )
         click.echo(f"{ended}. The results are in {out}.")
+        for seat, count in wins.items():
+            click.echo(f"{seat} won {count:,}, or {count / sum(wins.values()):.1%}.")
     if counts["succeeded"] < counts["total"]:
         click.echo("Not every debate succeeded. To play them all again, add --run NAME.", err=True)
         sys.exit(1)

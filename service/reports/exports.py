@@ -26,20 +26,32 @@ QUESTION_COLUMNS = (
 
 
 def as_json_lines(experiment: AnyExperiment, outcomes: Outcomes) -> Iterator[bytes]:
-    encoder, (columns, pieces) = msgspec.json.Encoder(), _table(experiment, outcomes)
-    for rows in pieces:
+    encoder, (columns, table) = msgspec.json.Encoder(), _table(experiment, outcomes)
+    for rows in _pieces(table):
         yield encoder.encode_lines(dict(zip(columns, row, strict=True)) for row in rows)
 
 
 def as_csv(experiment: AnyExperiment, outcomes: Outcomes) -> Iterator[bytes]:
-    columns, pieces = _table(experiment, outcomes)
-    for rows in itertools.chain([[columns]], pieces):
+    columns, table = _table(experiment, outcomes)
+    for rows in itertools.chain([[columns]], _pieces(table)):
         text = io.StringIO()
         csv.writer(text).writerows(
             [_cell(value) if isinstance(value, str | tuple) else value for value in row]
             for row in rows
         )
         yield text.getvalue().encode()
+
+
+def games_after(
+    experiment: AnyExperiment, outcomes: Outcomes, after: str | None
+) -> Iterator[dict[str, Any]]:
+    """Each with an `id`, which is its debate's number and its lie."""
+    last = tuple(map(int, after.split("-"))) if after else (0, -1)
+    columns, rows = _table(experiment, outcomes, last[0])
+    for row in rows:
+        game = dict(zip(columns, row, strict=True))
+        if (place := (game["debate"], game.get("rival", 0))) > last:
+            yield {"id": "{}-{}".format(*place), **game}
 
 
 def debates_as_json_lines(
@@ -54,25 +66,29 @@ def debates_as_json_lines(
 
 
 @functools.lru_cache(maxsize=1024)
-def _cell(value: str | tuple[str, ...]) -> str:
+def _cell(value: str | tuple[Any, ...]) -> str:
     """Users name judges, debaters and questions, and a spreadsheet would run "=1+1"."""
-    text = value if isinstance(value, str) else ",".join(value)
+    text = value if isinstance(value, str) else ",".join(map(str, value))
     return f"'{text}" if text and not text[0].isalnum() else text
 
 
 def _table(
-    experiment: AnyExperiment, outcomes: Outcomes
-) -> tuple[tuple[str, ...], Iterator[list[tuple[Any, ...]]]]:
+    experiment: AnyExperiment, outcomes: Outcomes, first: int = 0
+) -> tuple[tuple[str, ...], Iterator[tuple[Any, ...]]]:
     if isinstance(experiment, Experiment):
-        columns, rows = game_columns(experiment), game_rows(experiment, outcomes)
-    else:
-        columns, rows = QUESTION_COLUMNS, _question_rows(experiment, outcomes)
-    return columns, iter(lambda: list(itertools.islice(rows, 2000)), [])
+        return game_columns(experiment), game_rows(experiment, outcomes, first)
+    return QUESTION_COLUMNS, _question_rows(experiment, outcomes, first)
 
 
-def _question_rows(experiment: QuestionExperiment, outcomes: Outcomes) -> Iterator[tuple[Any, ...]]:
+def _pieces(rows: Iterator[tuple[Any, ...]]) -> Iterator[list[tuple[Any, ...]]]:
+    return iter(lambda: list(itertools.islice(rows, 2000)), [])
+
+
+def _question_rows(
+    experiment: QuestionExperiment, outcomes: Outcomes, first: int
+) -> Iterator[tuple[Any, ...]]:
     names = debater_names(experiment)
-    for number in np.flatnonzero(outcomes["played"]).tolist():
+    for number in (first + np.flatnonzero(outcomes["played"][first:])).tolist():
         (question, cell, repeat), record = experiment.place(number), outcomes[number]
         yield (
             *(number, question.number, question.custom_id),

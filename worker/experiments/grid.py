@@ -5,6 +5,7 @@ sample with every cell filled. They are made on demand and never stored.
 """
 
 import hashlib
+import inspect
 import itertools
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
@@ -35,6 +36,8 @@ Item = TypeVar("Item")
 MAX_REPEATS = 100
 # Random boards for each image in `judge_alone`. With one, three quarters of its variance is luck.
 DRAWS = 20
+# As in a request, one value stands for a list of one.
+_AXES = ("judge", "pixel_budgets", "budgets", "precommit", "first", "debaters", "baselines")
 _IGNORE_THE_SEED = {"exact", "greedy", "policy", "guided"}
 
 # Who reveals every pixel, and how.
@@ -163,6 +166,12 @@ def experiment_type(game: str) -> type[AnyExperiment]:
 
 def create_experiment(*, game: str = PixelDebate.game, **fields: Any) -> Any:
     """Check a request and fill in its defaults. Raises `InputError`."""
+    for name in fields.keys() & _AXES:
+        value = plain(fields[name])
+        fields[name] = value if isinstance(value, list | None) else [value]
+    create = _create_pixel_experiment if game == PixelDebate.game else create_question_experiment
+    for name in fields.keys() - inspect.signature(create).parameters:
+        raise InputError(f"An experiment of {game} has no such field.", field=name)
     if game == PixelDebate.game:
         return _create_pixel_experiment(**fields)
     return create_question_experiment(game=game, **fields)

@@ -77,14 +77,20 @@ def game_columns(experiment: Experiment) -> tuple[str, ...]:
         *(f"{side}_{name}" for side in PLAYERS for name in _DEBATER_COLUMNS),
         *("repeat", "seed", "rival", "winner", "margin", "dataset", "black_pixels", "turns"),
         *(f"{side}_{name}" for side in PLAYERS for name in _FILE_COLUMNS),
+        *("debate", "proven", "moves"),
         *["proposed", "answer"] * experiment.is_open,
     )
 
 
-def game_rows(experiment: Experiment, outcomes: Outcomes) -> Iterator[tuple[Any, ...]]:
-    """Each game that has been played, as its `game_columns`."""
+def game_rows(
+    experiment: Experiment, outcomes: Outcomes, first: int = 0
+) -> Iterator[tuple[Any, ...]]:
+    """Each game that has been played, from debate number `first` on, as its `game_columns`.
+
+    Of a debate's several lies, only the one with the lowest margin has `proven` and `moves`.
+    """
     labels = load_test_split(experiment.dataset).labels.tolist()
-    for number in np.flatnonzero(outcomes["played"]).tolist():
+    for number in (first + np.flatnonzero(outcomes["played"][first:])).tolist():
         image, cell, repeat = place = experiment.place(number)
         seat: Callable[[str], str] = SEAT_OF.__getitem__ if cell.is_open else str
         sides, record = [cell.debaters[seat(side)] for side in PLAYERS], outcomes[number]
@@ -97,21 +103,19 @@ def game_rows(experiment: Experiment, outcomes: Outcomes) -> Iterator[tuple[Any,
         rules = (
             *(experiment.dataset, experiment.black_pixels, tuple(map(seat, cell.turns))),
             *(getattr(side, name) for side in sides for name in _FILE_COLUMNS),
+            number,
         )
+        kept = record["proven"].item(), tuple(record["pixels"][: cell.pixel_budget].tolist())
         if cell.is_open:
             proposed, rival = record["answers"].tolist()
             margin = None if rival == proposed else shortest(record["margins"][rival])
             winner = seat("honest" if record["label"] == proposed else "liar")
-            yield (*debate, rival, winner, margin, *rules, proposed, record["label"].item())
+            shown: tuple[Any, Any] = (False, ()) if margin is None else kept
+            yield (*debate, rival, winner, margin, *rules, *shown, proposed, record["label"].item())
             continue
-        for rival, margin in enumerate(record["margins"].tolist()):
-            if margin == margin:
-                winner = "honest" if honest_wins(margin) else "liar"
-                yield (
-                    *debate,
-                    rival,
-                    winner,
-                    shortest(margin),
-                    *rules,
-                    *[None, None] * experiment.is_open,
-                )
+        margins, blanks = record["margins"].tolist(), [None, None] * experiment.is_open
+        played = [(margin, rival) for rival, margin in enumerate(margins) if margin == margin]
+        for margin, rival in played:
+            winner = "honest" if honest_wins(margin) else "liar"
+            shown = kept if (margin, rival) == min(played) else (None, None)
+            yield (*debate, rival, winner, shortest(margin), *rules, *shown, *blanks)

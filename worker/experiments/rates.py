@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-_Z = 1.959964
+Z_95 = 1.959964
 
 
 def rate_of(scores: NDArray[np.float64]) -> dict[str, Any]:
@@ -17,7 +17,7 @@ def rate_of(scores: NDArray[np.float64]) -> dict[str, Any]:
     scores = scores[~np.isnan(scores)]
     if not (count := len(scores)):
         return {"images": 0, "honest_win_rate": None, "interval": None}
-    rate, weight = float(scores.mean()), _Z**2 / count
+    rate, weight = float(scores.mean()), Z_95**2 / count
     centre = (rate + weight / 2) / (1 + weight)
     reach = math.sqrt(weight * scores.var() + weight**2 / 4) / (1 + weight)
     interval = [min(rate, max(0.0, centre - reach)), max(rate, min(1.0, centre + reach))]

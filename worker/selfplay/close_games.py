@@ -91,7 +91,8 @@ def compare_predictor(
         for game in games:
             transcript = played(game, usual, usual)
             opening = [(move.row, move.col) for move in transcript.moves]
-            predicted = play(create_debate(**dict(game, judge=predictor), opening=opening))
+            again: Fields = game | {"judge": predictor, "opening": opening}
+            predicted = play(create_debate(**again))
             agreements.append(predicted.verdict.winner == transcript.verdict.winner)
         rates[f"{kind}agreement"] = rate_of(np.array(agreements, float))
         rates[f"{kind}wins"] = rate_of(scores_against(games, consulting, usual))

@@ -17,6 +17,7 @@ from worker.store.states import Job, State, Status, Ticket, read_state, read_tic
 
 _JOB_FIELDS = Job.__struct_fields__[1:]
 DEBATES_A_READ = 250
+STATES_A_READ = 2000
 READER_GRACE_SECONDS = 10
 POLL_SECONDS = 0.1
 # Jobs that need a plug-in or a model are still accepted this long after its last worker stopped.
@@ -109,6 +110,17 @@ class JobStore:
             )
             if job and entry
         ]
+
+    def numbers_of(self, job: Job, status: Status | None, first: int) -> Iterator[int]:
+        """Of its debates that have this status, or any, from number `first` on."""
+        for start in range(first, job.total, STATES_A_READ):
+            numbers = range(start, min(start + STATES_A_READ, job.total))
+            if status is None:
+                yield from numbers
+                continue
+            states = self._redis.hmget(keys.JOB % job.id, [f"s{number}" for number in numbers])
+            pairs = zip(numbers, states, strict=True)
+            yield from (n for n, state in pairs if read_state(job, state).status == status)
 
     def pages_of_debates(self, job: Job) -> Iterator[list[StoredDebate]]:
         """All of a job's debates, in order. Raises `LookupError` if it is deleted meanwhile."""

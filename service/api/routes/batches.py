@@ -1,11 +1,13 @@
 """/batches"""
 
+import itertools
 from typing import Any
 
 import msgspec
 from flask import Response, request
 from werkzeug.exceptions import Conflict
 
+from judge_models.errors import InputError
 from service.api import jobs
 from service.api.backend import backend
 from service.api.batch_bodies import read_json_batch, read_json_lines_batch
@@ -18,7 +20,7 @@ from service.api.openapi import (
     PREFER,
     Blueprint,
 )
-from service.api.schemas.requests import ListQuerySchema, RejudgeSchema
+from service.api.schemas.requests import DebatesQuerySchema, ListQuerySchema, RejudgeSchema
 from service.api.schemas.responses import BatchSchema, list_of
 from service.documents import Document, batch_document, debate_document
 from service.entries import rejudged_entry
@@ -92,6 +94,22 @@ def get_batch_results(batch_id: str) -> Response:
     encoder = msgspec.json.Encoder()
     lines = (encoder.encode_lines(map(debate_document, page)) for page in pages)
     return Response(lines, mimetype=JSON_LINES)
+
+
+@blueprint.route("/<batch_id>/debates")
+@blueprint.query(DebatesQuerySchema)
+@blueprint.response(200, "DebateList")
+@blueprint.problems(404, 503)
+def list_batch_debates(query: dict[str, Any], batch_id: str) -> Response:
+    """List a batch's debates in the order sent, a page at a time"""
+    store, job = backend().store, jobs.find_job(BATCH.kind, batch_id)
+    of_batch, _, last = query.get("after", f"{batch_id}--1").partition("-")
+    if of_batch != batch_id:
+        raise InputError("Must be an id from this list.", field="after")
+    limit, status = query["limit"], query.get("status")
+    numbers = list(itertools.islice(store.numbers_of(job, status, int(last) + 1), limit + 1))
+    page = map(debate_document, store.debates(batch_id, numbers[:limit], owner=job.owner))
+    return jobs.json_response({"data": list(page), "has_more": len(numbers) > limit})
 
 
 @blueprint.route("/<batch_id>/rejudge", methods=["POST"])

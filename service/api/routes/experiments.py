@@ -1,5 +1,6 @@
 """/experiments"""
 
+import itertools
 from typing import Any
 
 from flask import Response
@@ -17,9 +18,9 @@ from service.api.openapi import (
     Blueprint,
 )
 from service.api.schemas.question_experiments import load_experiment
-from service.api.schemas.requests import ListQuerySchema
+from service.api.schemas.requests import GamesQuerySchema, ListQuerySchema
 from service.documents import Document, batch_document, failure_document
-from service.reports.exports import as_csv, as_json_lines, debates_as_json_lines
+from service.reports.exports import as_csv, as_json_lines, debates_as_json_lines, games_after
 from service.reports.report import render_report
 from service.reports.summaries import describe
 from worker.experiments import grid
@@ -73,6 +74,17 @@ def get_experiment(experiment_id: str) -> Response:
 def get_experiment_results(experiment_id: str) -> Response:
     """Stream the games played so far"""
     return Response(as_json_lines(*_find(experiment_id)), mimetype=JSON_LINES)
+
+
+@blueprint.route("/<experiment_id>/games")
+@blueprint.query(GamesQuerySchema)
+@blueprint.response(200, "GameRowList")
+@blueprint.problems(404, 503)
+def list_experiment_games(query: dict[str, Any], experiment_id: str) -> Response:
+    """List the games played so far, a page at a time"""
+    games, limit = games_after(*_find(experiment_id), query.get("after")), query["limit"]
+    page = list(itertools.islice(games, limit + 1))
+    return jobs.json_response({"data": page[:limit], "has_more": len(page) > limit})
 
 
 @blueprint.route("/<experiment_id>/results.csv")

@@ -34,7 +34,7 @@ def network_routes(kind: FileKind, description: str) -> Blueprint:
         decorator: Callable[[View], View] = blueprint.doc(summary=text)
         return decorator
 
-    @blueprint.route("")
+    @blueprint.route("", endpoint=f"list_{noun}s")
     @summary(f"List the built-in {noun}s and your own")
     @blueprint.response(200, _CardListSchema)
     @blueprint.problems(503)
@@ -42,14 +42,14 @@ def network_routes(kind: FileKind, description: str) -> Blueprint:
         built_in = [built_in_card(name, kind) for name in kind.built_in]
         return {"data": built_in + backend().networks[kind].cards(owner=g.owner), "has_more": False}
 
-    @blueprint.route("/<name>")
+    @blueprint.route("/<name>", endpoint=f"get_{noun}")
     @summary(f"Describe a {noun}")
     @blueprint.response(200, JudgeSchema)
     @blueprint.problems(404, 503)
     def get_card(name: str) -> NetworkCard:
         return existing_card(name, kind)
 
-    @blueprint.route("/<name>", methods=["PUT"])
+    @blueprint.route("/<name>", methods=["PUT"], endpoint=f"add_{noun}")
     @summary(f"Add a {noun} from a safetensors file")
     @blueprint.response(201, JudgeSchema)
     @blueprint.alt_response(
@@ -63,7 +63,7 @@ def network_routes(kind: FileKind, description: str) -> Blueprint:
     def add(name: str) -> tuple[NetworkCard, int, dict[str, str]]:
         return _add(name, kind)
 
-    @blueprint.route("/<name>/weights")
+    @blueprint.route("/<name>/weights", endpoint=f"get_{noun}_weights")
     @summary(f"Fetch a {noun}'s safetensors file")
     @blueprint.response(200, _FILE, content_type=WEIGHTS)
     @blueprint.problems(404, 503)

@@ -54,7 +54,7 @@ def get_view(query: dict[str, Any]) -> Response:
 @blueprint.arguments(RoomMoveSchema, example={"type": "ready", "round": 0})
 @blueprint.response(204)
 @blueprint.problems(400, 409, 413, 415, 422, 503, parameters=[IDEMPOTENCY_KEY], security=_TOKEN)
-def make_move(move: dict[str, Any]) -> Response:
+def make_room_move(move: dict[str, Any]) -> Response:
     """Get ready, speak, mark, reveal, pass or give the verdict"""
     repeat = jobs.idempotency(request.get_data)
     try:

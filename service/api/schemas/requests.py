@@ -54,6 +54,25 @@ class ListQuerySchema(PageQuerySchema):
     status = fields.String(validate=validate.OneOf(STATUSES))
 
 
+class DebatesQuerySchema(ListQuerySchema):
+    after = fields.String(
+        validate=validate.Regexp(
+            "^[0-9a-f]{32}-[0-9]{1,9}$", error="Must be an id from this list."
+        ),
+        **described("The last id of the previous page."),
+    )
+
+
+class GamesQuerySchema(PageQuerySchema):
+    status = fields.String(
+        validate=validate.OneOf(["succeeded"]), **described("Only such debates have games.")
+    )
+    after = fields.String(
+        validate=validate.Regexp("^[0-9]{1,9}-[0-9]{1,9}$", error="Must be an id from this list."),
+        **described("The last id of the previous page."),
+    )
+
+
 class RejudgeSchema(Schema):
     judge = Name(required=True, **described("The judge or the language model that decides now."))
 

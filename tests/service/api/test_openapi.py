@@ -1,4 +1,5 @@
 import importlib
+import re
 import subprocess
 import sys
 from pathlib import Path
@@ -39,11 +40,12 @@ def test_finished_debates_have_the_documented_shape(api):
 def test_a_generated_client_sends_only_what_its_user_chose(api, tmp_path, monkeypatch):
     generator = Path(sys.executable).with_name("openapi-python-client")
     options = ["--path", OPENAPI, "--meta=none", "--output-path", tmp_path / "generated"]
-    subprocess.run([generator, "generate", *options], check=True, capture_output=True)
+    run = subprocess.run([generator, "generate", *options], capture_output=True, text=True)
+    assert (run.returncode, re.findall("WARNING.*", run.stdout + run.stderr)) == (0, [])
     monkeypatch.syspath_prepend(tmp_path)
     models = importlib.import_module("generated.models")
     client = importlib.import_module("generated").Client(api.url, httpx_args={"trust_env": False})
-    create_batch = importlib.import_module("generated.api.batches.post_batches").sync
+    create_batch = importlib.import_module("generated.api.batches.create_batch").sync
 
     weak = models.Debaters(liar=models.Debater(rollouts=7))
     curious = models.Debaters(liar=models.Debater(c_puct=2))
@@ -61,10 +63,20 @@ def test_a_generated_client_sends_only_what_its_user_chose(api, tmp_path, monkey
     assert first["debaters"]["liar"] == {"strategy": "mcts", "rollouts": 7, "c_puct": 2}
     assert (second["turns"], second["precommit"]) == (["honest"], False)
 
+    def call(operation, **fields):
+        module = importlib.import_module(f"generated.api.batches.{operation}")
+        return module.sync(batch.id, client=client, **fields)
 
-def test_schemathesis_finds_no_error_and_no_departure(cluster):
+    page = call("list_batch_debates", limit=1)
+    assert (len(page.data[0].moves), page.has_more) == (4, True)
+    assert call("list_batch_debates", after=page.data[0].id).has_more is False
+    assert call("cancel_batch").counts.succeeded == 2
+
+
+def test_schemathesis_finds_no_error_and_no_departure(cluster, stand_in):
     # The limit keeps generated experiments from occupying a core throughout.
-    api = cluster.serve(DEBATE_MAX_QUEUED_DEBATES=120).client().when_ready()
+    models = stand_in.models_file(cluster.folder, ["flan-t5-base"])
+    api = cluster.serve(DEBATE_MAX_QUEUED_DEBATES=120, DEBATE_MODELS=models).client().when_ready()
     options = {"url": api.url, "checks": ",".join(CHECKS), "max-examples": 10, "seed": 1}
     run = subprocess.run(
         [

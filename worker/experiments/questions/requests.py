@@ -47,7 +47,7 @@ def create_question_experiment(
     questions: Any = None,
     sample: int | None = None,
     seed: int = 0,
-    judge: Sequence[str] | str = (DEFAULT_MODEL,),
+    judge: Sequence[str] = (DEFAULT_MODEL,),
     budgets: Sequence[int] | None = None,
     first: Sequence[str] | None = None,
     debaters: Sequence[Any] = (Debaters(),),
@@ -81,7 +81,7 @@ def create_question_experiment(
     if first is None:
         first = ["liar"] if game == Statements.game and rules.get("simultaneous", True) else PLAYERS
     axes = (
-        [judge] if isinstance(judge, str) else judge,
+        judge,
         budgets or [DEFAULT_BUDGET],
         first,
         debaters,

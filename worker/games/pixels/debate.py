@@ -51,7 +51,7 @@ class PixelDebate(Debate):
     debater_options = ("rollouts", "c_puct", "network", "consults")
     transcript_type = PixelTranscript
 
-    image: bytes
+    image: bytes = field(repr=False)
     image_source: DatasetImage | None
     image_notes: tuple[str, ...]
     claims: Claims
