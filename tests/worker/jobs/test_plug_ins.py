@@ -1,5 +1,6 @@
 """The manual's debater and game, installed as a package on some processes and not on others."""
 
+import os
 import time
 
 import pytest
@@ -30,7 +31,7 @@ def package(tmp_path):
     (about := tmp_path / "my_package-1.dist-info").mkdir()
     (about / "METADATA").write_text("Name: my_package\nVersion: 1\n")
     (about / "entry_points.txt").write_text(ENTRY_POINTS)
-    return {"PYTHONPATH": tmp_path}
+    return {"PYTHONPATH": os.pathsep.join([str(tmp_path), os.environ.get("PYTHONPATH", "")])}
 
 
 def with_honest(strategy):

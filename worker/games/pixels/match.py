@@ -71,7 +71,7 @@ class PixelMatch(RevealMatch):
             rival=rival,
             margin=shortest(margin),
             logits=tuple(map(shortest, logits)),
-            proven=self.is_proven(margin),
+            proven=self.is_proven(float(margin)),
         )
 
     def record(self, state: Board, move: int) -> PixelMove:
