@@ -10,7 +10,6 @@ from judge_models.errors import InputError
 from judge_models.judges import load_judge
 from tests.plain import minimax_winner, sparse_digit
 from worker.debates import Claims, DatasetImage, Debater, Debaters, create_debate
-from worker.games.pixels.debate import PixelDebate
 from worker.games.reveal.rules import PLAYERS
 from worker.playing import play
 from worker.searches import transpositions
@@ -121,7 +120,7 @@ def test_on_whole_digits_the_proven_winner_beats_every_strategy(judge, budget, i
     for index in range(images):
         debate = whole_digit(index, judge=judge, pixel_budget=budget, first=PLAYERS[index % 2])
         winners.add(winner := play(debate).verdict.winner)
-        for strategy in set(PixelDebate.strategies) - {"exact"}:
+        for strategy in ("mcts", "greedy", "random"):
             verdict = play(against(debate, winner, Debater(strategy))).verdict
             assert (verdict.winner, verdict.proven) == (winner, True)
     assert winners == set(PLAYERS)

@@ -8,6 +8,7 @@ from judge_models.judges import load_judge
 from tests.plain import margins, sparse_digit
 from worker.debates import Claims, Debater, Debaters, create_debate
 from worker.games.pixels.debate import PixelDebate
+from worker.games.pixels.debater_files import NEED_A_NETWORK
 from worker.playing import play
 
 NINE = load_test_image("mnist", 7)[0]
@@ -44,8 +45,8 @@ def test_random_moves_are_uniform_and_seeded():
     assert min(counts.values()) > 30
 
 
-@pytest.mark.parametrize("strategy", PixelDebate.strategies)
-def test_every_strategy_takes_turns_openings_and_black_pixels(strategy):
+@pytest.mark.parametrize("strategy", sorted(set(PixelDebate.strategies) - set(NEED_A_NETWORK)))
+def test_every_untrained_strategy_takes_turns_openings_and_black_pixels(strategy):
     dot = np.zeros(784)
     dot[400] = 255
     turns = ["honest", "honest", "liar", "honest"]
