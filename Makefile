@@ -27,6 +27,7 @@ lint: .venv/installed-dev node_modules
 
 # Compiled once here, and not by each of the tests' processes.
 kernels:
+	$(BIN)/python -m compileall -q judge_models worker service
 	$(BIN)/debate play mnist:7 --liar 4 --pixel-budget 4 --honest-strategy exact >/dev/null
 	$(BIN)/debate play mnist:7 --liar 4 --pixel-budget 2 --honest-strategy exact >/dev/null
 	$(BIN)/debate play mnist:7 --liar 4 --strategy guided --liar-consults mnist-fast >/dev/null

@@ -48,11 +48,11 @@ def train_network(
 
     for step in range(int(progress.get("steps_done", 0)), recipe.steps):
         generator = generator_for(seed, step)
+        optimizer.zero_grad()
         loss = lesson.loss(
             lambda planes: network(planes.to(device)).cpu(), recipe.batch_size, generator
         )
         optimizer.param_groups[0]["lr"] = recipe.learning_rate(step)
-        optimizer.zero_grad()
         loss.backward()  # type: ignore[no-untyped-call]
         optimizer.step()
         if (step + 1) % CHECKPOINT_STEPS == 0:

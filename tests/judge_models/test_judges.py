@@ -11,6 +11,7 @@ import numpy as np
 import pytest
 import safetensors.numpy
 
+from judge_models import judges
 from judge_models.catalog import built_in_card, built_in_path
 from judge_models.data.datasets import load_test_split
 from judge_models.judges import Judge, cached_network, load_judge
@@ -76,11 +77,11 @@ def test_the_file_has_the_papers_tensors_in_float16():
 @pytest.fixture
 def empty_cache():
     """Puts the loaded judges back afterwards, so that other tests need not load them again."""
-    loaded = dict(cached_network.cache)
-    cached_network.cache_clear()
+    loaded = dict(judges._cached.cache)
+    judges._cached.cache_clear()
     yield
-    cached_network.cache_clear()
-    cached_network.cache.update(loaded)
+    judges._cached.cache_clear()
+    judges._cached.cache.update(loaded)
 
 
 def test_the_cache_holds_the_sixteen_most_recently_used(empty_cache):

@@ -9,6 +9,7 @@ from judge_models.errors import InputError
 from judge_models.networks.architectures import FILE_ARCHITECTURES
 from judge_models.networks.torch_networks import judge_planes, reveal_at_random
 from judge_models.training import loop as training
+from judge_models.training.lessons import RandomPixels
 from judge_models.training.recipes import paper_recipe
 
 
@@ -16,9 +17,9 @@ def train(checkpoint, architecture, **options):
     recipe = dataclasses.replace(
         FILE_ARCHITECTURES[architecture].quick_recipe.shortened_for(10_000), steps=6, batch_size=8
     )
-    defaults = {"classes": 10, "pixel_budgets": (6,), "recipe": recipe, "seed": 0}
+    defaults = {"classes": 10, "recipe": recipe, "seed": 0}
     return training.train_network(
-        load_test_split("mnist"),
+        RandomPixels(load_test_split("mnist"), options.pop("pixel_budgets", (6,)), False),
         architecture=architecture,
         checkpoint=checkpoint,
         **defaults | options,
