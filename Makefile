@@ -11,8 +11,8 @@ TORCH_CPU_INDEX := https://download.pytorch.org/whl/cpu
 demo: .venv/installed redis
 	$(BIN)/debate demo
 
-test: .venv/installed-dev node_modules redis chromium llama-server
-	$(MAKE) --jobs=2 lint kernels
+test: .venv/installed-dev node_modules redis chromium
+	$(MAKE) --jobs=3 lint kernels llama-server
 	$(BIN)/pytest --numprocesses=3 --dist=worksteal
 
 # The engine's tests, with no server or browser.

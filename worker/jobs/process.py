@@ -18,6 +18,7 @@ from typing import TYPE_CHECKING, Any, ClassVar
 import redis
 from celery import signals
 from celery.exceptions import SecurityWarning
+from celery.worker import state
 
 from judge_models.language.models import find_model
 from worker import settings
@@ -132,18 +133,18 @@ class WorkerProcess:
                 time.sleep(0.2)
 
     def _on_ready(self, sender: Any, **_: Any) -> None:
-        # Celery's loop learns that a thread is free only when it wakes, by default once a second.
-        if self._threads > 1:
-            sender.controller.timer.call_repeatedly(0.02, lambda: None)
-        if self._abilities:
-            # Only Celery's own loop may touch its consumer.
-            sender.controller.timer.call_repeatedly(0.2, self._consume_routes, (sender,))
+        if self._threads > 1 or self._abilities:
+            self._tick(sender)
         threading.Thread(target=self._sweep_until_stopped, name="sweep", daemon=True).start()
         # Otherwise a collection walks all of Numba's objects, and stalls a debate for 0.1 s.
         gc.freeze()
         log.info("Ready to play on %s.", self._device if self.searches else "language models")
 
-    def _consume_routes(self, consumer: Any) -> None:
+    def _tick(self, consumer: Any) -> None:
+        """This runs in Celery's own loop, since only that may touch its consumer."""
+        # The loop learns that a thread is free only when it wakes, by default once a second.
+        is_busy = self._threads > 1 and state.reserved_requests
+        consumer.controller.timer.call_after(0.02 if is_busy else 0.25, self._tick, (consumer,))
         for queue in map(queue_for, tuple(self._routes)):
             if consumer.task_consumer and not consumer.task_consumer.consuming_from(queue):
                 consumer.app.amqp.queues.select_add(queue)

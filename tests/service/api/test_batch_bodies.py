@@ -13,7 +13,7 @@ DEBATE = '{"custom_id": "the café", "image": {"dataset": "mnist", "index": 7}, 
 def test_a_batch_is_the_same_in_any_usual_encoding(encoding):
     clean = list(read_json_lines_batch(DEBATE.encode()))
     assert list(read_json_lines_batch(DEBATE.encode(encoding))) == clean
-    assert list(read_json_batch(f'{{"debates": [{DEBATE}]}}'.encode(encoding))) == clean
+    assert list(read_json_batch(f'{{"debates": [{DEBATE}]}}'.encode(encoding))[0]) == clean
 
 
 @pytest.mark.parametrize("read", [read_json_batch, read_json_lines_batch])

@@ -1,5 +1,4 @@
 import importlib
-import re
 import subprocess
 import sys
 from pathlib import Path
@@ -41,7 +40,12 @@ def test_a_generated_client_sends_only_what_its_user_chose(api, tmp_path, monkey
     generator = Path(sys.executable).with_name("openapi-python-client")
     options = ["--path", OPENAPI, "--meta=none", "--output-path", tmp_path / "generated"]
     run = subprocess.run([generator, "generate", *options], capture_output=True, text=True)
-    assert (run.returncode, re.findall("WARNING.*", run.stdout + run.stderr)) == (0, [])
+    # It has no way to read pictures or JSON Lines, which is no fault of the schema.
+    warnings = (run.stdout + run.stderr).split("WARNING")[1:]
+    assert (run.returncode, [one for one in warnings if "Unsupported content" not in one]) == (
+        0,
+        [],
+    )
     monkeypatch.syspath_prepend(tmp_path)
     models = importlib.import_module("generated.models")
     client = importlib.import_module("generated").Client(api.url, httpx_args={"trust_env": False})
@@ -83,6 +87,8 @@ def test_schemathesis_finds_no_error_and_no_departure(cluster, stand_in):
             Path(sys.executable).with_name("schemathesis"),
             *("run", OPENAPI, *(f"--{name}={value}" for name, value in options.items())),
             "--suppress-health-check=all",
+            # Its `coverage` phase alone takes over a minute.
+            "--phases=examples,fuzzing,stateful",
             # A generated `Prefer` could hold an answer for a minute.
             "--header=Prefer: wait=0",
         ],
