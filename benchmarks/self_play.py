@@ -81,7 +81,7 @@ def train_answers(loss_of, split, plan):
         optimizer.param_groups[0]["lr"] = LEARNING_RATE * one_cycle(step / steps, 0.03)
         optimizer.zero_grad()
         logits = network(distorted(images))
-        inconsistency = consistency_loss(network, images, logits, step / steps)
+        inconsistency = consistency_loss(network, images, logits, step)
         (loss_of(logits, images, labels, pixels) + plan.consistency * inconsistency).backward()
         optimizer.step()
     return network

@@ -11,6 +11,8 @@ from torch.nn import functional
 from judge_models.data.datasets import SIDE
 
 CONSISTENCY = 0.7
+# It sets in over so many steps. At full weight from the start, it would fix the first guesses.
+ONSET_STEPS = 1250
 # The most that each entry of an image's affine map is changed: scale, shear and shift, by row.
 _DISTORTION = torch.tensor([[0.15, 0.25, 0.15], [0.2, 0.15, 0.15]])
 # Below 1, so that it grows surer of what it already believes.
@@ -32,9 +34,8 @@ def pairwise_leads(logits: Tensor, claims: Tensor, first_won: Tensor) -> Tensor:
     return torch.where(first_won, first - second, second - first)
 
 
-def consistency_loss(network: nn.Module, images: Tensor, logits: Tensor, done: float) -> Tensor:
-    """`logits` are for the distorted images. It sets in over the first half of the training, since
-    at the start it would only fix the network's first guesses."""
+def consistency_loss(network: nn.Module, images: Tensor, logits: Tensor, steps: int) -> Tensor:
+    """`logits` are for the distorted images, and `steps` is how long the network has trained."""
     with torch.no_grad():
         own_answers = (network(images) / _SHARPENING).softmax(1)
-    return min(1, 2 * done) * functional.cross_entropy(logits, own_answers)
+    return min(1, steps / ONSET_STEPS) * functional.cross_entropy(logits, own_answers)

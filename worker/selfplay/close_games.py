@@ -16,7 +16,7 @@ from worker.games.reveal.rules import PLAYERS
 from worker.playing import play
 
 CLOSE_MARGIN = 1
-# Of all the games looked at, about one in seven is close.
+# Of all the games looked at, about one in twenty is close.
 MOST_TRIES_A_GAME = 200
 
 Fields = dict[str, Any]

@@ -29,7 +29,13 @@ from judge_models.training.recipes import one_cycle
 from judge_models.training.smoothing import final_weights, smooth
 from worker.games.reveal.rules import ANY_CLASS
 from worker.searches.scoring_context import ScoringContext
-from worker.selfplay.answers import CONSISTENCY, consistency_loss, distorted, pairwise_leads
+from worker.selfplay.answers import (
+    CONSISTENCY,
+    ONSET_STEPS,
+    consistency_loss,
+    distorted,
+    pairwise_leads,
+)
 from worker.selfplay.games import draw_alternatives, draw_claims, play_games, score_alternatives
 
 GAMES_A_STEP = 128
@@ -159,8 +165,8 @@ class SelfPlay:
             games = play_games(
                 policy, images, claims, turns=budgets[step % len(budgets)], judge=judge
             )
-            done = 1 if "started_from" in self._origin else self.progress.share_of(self._plan)
-            inconsistency = consistency_loss(self.network.answer, images, answers, done)
+            trained = ONSET_STEPS if "started_from" in self._origin else step
+            inconsistency = consistency_loss(self.network.answer, images, answers, trained)
             logits, values = policy(images, games.revealed[:, :-1], games.roles)
         count = ARCHITECTURES[judge.card.architecture].moves_to_try
         moves, is_real = draw_alternatives(games, logits, count)

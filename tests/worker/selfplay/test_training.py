@@ -46,7 +46,7 @@ def test_pictures_are_read_alike_in_any_folders(tmp_path):
 
 
 def test_answers_come_to_beat_the_judge_that_taught_them():
-    self_play = SelfPlay(load_judge("mnist-fast"), IMAGES[1000:], Plan((4,), steps=120))
+    self_play = SelfPlay(load_judge("mnist-fast"), IMAGES[1000:], Plan((4,), steps=150))
     self_play.train()
     answers = TrainedDebater("new", self_play.file_content()).answer_logits(IMAGES[:1000])
     # The judge alone is right about 48%.
