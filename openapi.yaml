@@ -2175,7 +2175,7 @@ components:
         rollouts:
           type: integer
           description: 'For each move: the games that mcts plays out, `10000` by default, or the most
-            boards that guided scores, `500` by default.'
+            boards that guided scores, `200` by default.'
           minimum: 1
           maximum: 2000000
         c_puct:
@@ -2336,7 +2336,7 @@ components:
         rollouts:
           type: integer
           description: 'For each move: the games that mcts plays out, `10000` by default, or the most
-            boards that guided scores, `500` by default.'
+            boards that guided scores, `200` by default.'
           minimum: 1
           maximum: 2000000
         c_puct:
@@ -2744,7 +2744,7 @@ components:
         rollouts:
           type: integer
           description: 'For each move: the games that mcts plays out, `10000` by default, or the most
-            boards that guided scores, `500` by default.'
+            boards that guided scores, `200` by default.'
           minimum: 1
           maximum: 2000000
         c_puct:

@@ -20,7 +20,8 @@ from worker.selfplay.training import Plan, SelfPlay
 @click.option("--pixels", default=6)
 @click.option("--games", default=600, help="Half as many positions, each played from both sides.")
 @click.option("--seed", default=2027)
-def main(name, pixels, games, seed):
+@click.option("--only", default="", help="The start of some debaters' names, such as guided.")
+def main(name, pixels, games, seed, only):
     judge, split = load_judge(name), load_test_split("mnist")
     positions = close_games(judge, split, pixels, games // 2, seed)
     with tempfile.TemporaryDirectory() as folder:
@@ -30,10 +31,13 @@ def main(name, pixels, games, seed):
             "mcts 1,000": Debater(rollouts=1000),
             "greedy": Debater("greedy"),
             "policy": Debater("policy"),
-            "guided by an untrained network": Debater("guided", network=str(untrained)),
             "guided": Debater("guided"),
+            "guided by an untrained network": Debater("guided", network=str(untrained)),
+            "guided 500": Debater("guided", rollouts=500),
         }
         for label, debater in debaters.items():
+            if not label.startswith(only):
+                continue
             rate = rate_of(scores_against(positions, debater, Debater()))
             # Whole games of each against itself, in turns, so that a drifting machine slows both.
             seconds, boards = [0.0, 0.0], 0

@@ -10,7 +10,7 @@ from worker.games.fields import described
 Strategy = Callable[[Any], Any]
 """Takes its seat's view of the game, and returns a move."""
 
-MCTS_ROLLOUTS, GUIDED_ROLLOUTS = 10_000, 500
+MCTS_ROLLOUTS, GUIDED_ROLLOUTS = 10_000, 200
 
 PERSON = "person"
 """The strategy of a seat whose moves are sent in from outside."""
