@@ -21,6 +21,8 @@ CheckCancelled = Callable[[], None]
 
 # In UTF-8, which makes it about right for Chinese as well as for English.
 BYTES_A_TOKEN = 4
+# What a reply counts, under the names that a debate's stats and an experiment's tables keep.
+TOKEN_COUNTS = ("prompt_tokens", "cached_tokens", "completion_tokens")
 
 
 class ModelError(InputError):

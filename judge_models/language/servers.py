@@ -11,7 +11,13 @@ import msgspec
 import openai
 
 from judge_models.addresses import is_loopback
-from judge_models.language.models import CheckCancelled, LanguageModel, Reply, estimate_tokens
+from judge_models.language.models import (
+    TOKEN_COUNTS,
+    CheckCancelled,
+    LanguageModel,
+    Reply,
+    estimate_tokens,
+)
 from judge_models.language.replies import is_refusal, lead_among, without_reasoning
 from judge_models.language.retries import Retries
 from judge_models.language.settings import ServerSettings
@@ -230,6 +236,5 @@ def _rejected_option(error: openai.APIStatusError, sent: dict[str, Any]) -> str 
 
 
 def _with_tokens_of(wasted: Reply, reply: Reply) -> Reply:
-    counts = ("prompt_tokens", "cached_tokens", "completion_tokens")
-    totals = {name: getattr(wasted, name) + getattr(reply, name) for name in counts}
+    totals = {name: getattr(wasted, name) + getattr(reply, name) for name in TOKEN_COUNTS}
     return replace(reply, **totals)

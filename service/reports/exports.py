@@ -10,11 +10,12 @@ from typing import Any
 import msgspec
 import numpy as np
 
+from judge_models.language.models import TOKEN_COUNTS
 from service.documents import played_document
 from worker.experiments.grid import AnyExperiment, Experiment
 from worker.experiments.outcomes import Outcomes, game_columns, game_rows
 from worker.experiments.questions.grid import QuestionExperiment
-from worker.experiments.questions.tables import TOKEN_COUNTS, debater_names, describe_cell
+from worker.experiments.questions.tables import debater_names, describe_cell
 from worker.jobs.records import Entry
 from worker.transcripts import Transcript
 

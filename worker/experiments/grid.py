@@ -4,7 +4,6 @@ Debates are numbered image by image, so the part of an experiment that is done i
 sample with every cell filled. They are made on demand and never stored.
 """
 
-import hashlib
 import inspect
 import itertools
 from collections.abc import Iterator, Sequence
@@ -23,6 +22,7 @@ from worker.experiments.limits import MAX_CELLS, MAX_DEBATES
 from worker.experiments.pairings import seat_pairings
 from worker.experiments.questions.grid import QuestionExperiment
 from worker.experiments.questions.requests import create_question_experiment
+from worker.experiments.seeds import seed_for
 from worker.games.debate import MAX_SEED, Catalog, Debate
 from worker.games.fields import plain
 from worker.games.pixels.debate import PixelDebate
@@ -131,8 +131,7 @@ class Experiment:
         return (self.debate_at(Place(self.images[0], cell, 0)) for cell in self.cells)
 
     def seed_at(self, place: Place) -> int:
-        digest = hashlib.sha256(f"{self.seed} {place.image} {place.repeat}".encode()).digest()
-        return int.from_bytes(digest[:6], "big")
+        return seed_for(self.seed, place.image, place.repeat)
 
     def debate_at(self, place: Place, catalog: Catalog | None = None) -> PixelDebate | OpenDebate:
         """With precommit it names no lie, so it plays them all."""

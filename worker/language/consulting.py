@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from typing import TypeVar
 
-from judge_models.language.models import LanguageModel, Reply, estimate_tokens
+from judge_models.language.models import TOKEN_COUNTS, LanguageModel, Reply, estimate_tokens
 from worker.language.reply_logs import TokenBudget
 from worker.playing import PlayContext
 
@@ -94,7 +94,7 @@ class Consultant:
         with self._lock:
             for key, reply in replies.items():
                 stats["judge_calls"] += key.startswith(JUDGING) and key not in self._replies
-                for name in ("prompt_tokens", "cached_tokens", "completion_tokens"):
+                for name in TOKEN_COUNTS:
                     stats[name] += getattr(reply, name)
             self._replies |= replies
 

@@ -1,6 +1,5 @@
 """An experiment over questions, and the numbered debates that it stands for."""
 
-import hashlib
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
@@ -8,6 +7,7 @@ from typing import Any, ClassVar, NamedTuple
 
 from worker.debaters.choices import Debaters
 from worker.debates import create_debate
+from worker.experiments.seeds import seed_for
 from worker.games.debate import UNCHECKED, Catalog
 from worker.games.questions.debate import Answers, DatasetQuestion, QuestionDebate
 from worker.games.questions.readings import Reading
@@ -103,10 +103,6 @@ class QuestionExperiment:
             fields["turns"] = fields["turns"][: _count_sentences(fields) or None]
         debate: QuestionDebate = create_debate(game=game, catalog=catalog, **fields)
         return debate
-
-
-def seed_for(seed: int, question: int, repeat: int) -> int:
-    return int.from_bytes(hashlib.sha256(f"{seed} {question} {repeat}".encode()).digest()[:6])
 
 
 def _count_sentences(fields: dict[str, Any]) -> int:

@@ -17,8 +17,8 @@ from worker.experiments.questions.grid import (
     QuestionCell,
     QuestionExperiment,
     QuestionPlace,
-    seed_for,
 )
+from worker.experiments.seeds import seed_for
 from worker.games.debate import MAX_SEED, Catalog
 from worker.games.fields import check_fields, fields_of, plain
 from worker.games.questions.debate import QuestionDebate, read_question

@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from judge_models.language.models import TOKEN_COUNTS
 from worker.debaters.choices import Debater
 from worker.experiments.questions.elo import elo_ratings
 from worker.experiments.questions.grid import QuestionCell, QuestionExperiment
@@ -21,7 +22,6 @@ Records = NDArray[np.void]
 
 # Of the judge's confidence in the answer that it chose, from a half to one.
 CONFIDENCE_BINS = 5
-TOKEN_COUNTS = ("prompt_tokens", "cached_tokens", "completion_tokens")
 
 
 def summarise_questions(experiment: QuestionExperiment, outcomes: Records) -> dict[str, list[Row]]:
